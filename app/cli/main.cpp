@@ -1,6 +1,7 @@
-#include "app/cli/support/Command.h"
+#include "app/cli/support/Commands.h"
 #include "app/cli/support/SelfDescription.h"
 
+#include "models/core/Version.h"
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <QEventLoop>
@@ -9,65 +10,17 @@
 namespace ty::cli {
 namespace {
 
-void declareCommands(CLI::App& app, Action& chosen)
+QStringList commandNamesOf(const CLI::App& parent)
 {
-    declareSubmit({app, "submit", "Create a job from a job file, and print its id", chosen});
-    declareRun({app, "run", "Run a command as a job, in this folder and the active environment", chosen});
-    declareList({app, "list", "List jobs, newest first", chosen});
-    declareShow({app, "show", "Show a job's spec, tasks, attempts and reason", chosen});
-    declareWait({app, "wait", "Wait for a job to end; exits 0 only if it completed", chosen});
-    declareLogs({app, "logs", "Print a job's output, byte for byte", chosen});
-    declareEvents({app, "events", "List a job's status changes and the errors in its log", chosen});
-    declareMetrics({app, "metrics", "Show a job's CPU, memory and GPU use", chosen});
-    declareCurves({app, "curves", "Show the curves of a job, or of a folder of results", chosen});
-    declareResults({app, "results", "Show a job's final values, its parameters and what it ran with", chosen});
-    declareDiff({app, "diff", "Show how two jobs' code and packages differ", chosen});
-    declareImport({app, "import", "Turn the runs of W&B, MLflow, Lightning or TensorBoard into finished jobs", chosen});
-    declareCompare({app, "compare", "Set jobs side by side: what differs, and their best and last figures", chosen});
-    declareTensorBoard({app, "tensorboard", "Start TensorBoard for jobs, and print its link", chosen});
-    declareViewer({app, "viewer", "The running viewers, such as TensorBoard", chosen});
-    declarePath({app, "path", "Print a job's folder, where its results are", chosen});
-    declareFiles({app, "files", "List, print or download a job's code, outputs and checkpoints", chosen});
-    declareCheckpoints({app, "checkpoints", "List a job's checkpoints, newest first", chosen});
-    declareEstimate(
-        {app, "estimate", "Show when a job should start, how long it should take and what it costs", chosen});
-    declareWebhook({app, "webhook", "Deliveries, a test message, and the signing key", chosen});
-    declareStop({app, "stop", "Stop jobs", chosen});
-    declarePause({app, "pause", "Freeze running jobs, which keep their GPUs", chosen});
-    declareActivate({app, "activate", "Resume paused jobs, or queue stopped and failed ones as a new attempt", chosen});
-    declareRerun({app, "rerun", "Run jobs that have ended again, as new jobs with the same code", chosen});
-    declareDelete({app, "delete", "Move jobs with their logs and outputs to the trash, for 7 days", chosen});
-    declareRestore({app, "restore", "Take deleted jobs out of the trash", chosen});
-    declareConnect({app, "connect", "Open a shell, or run a command, in a running job", chosen});
-    declareWorkspace(
-        {app, "workspace", "Start a job for working by hand, with a shell, JupyterLab or VS Code", chosen});
-    declareSsh({app, "ssh", "Let ssh, scp, rsync and VS Code into a running job, as their ProxyCommand", chosen});
-    declareExport({app, "export", "Print a job as a job file, without its secrets", chosen});
-    declareQueue({app, "queue", "Show the waiting jobs in their order, or reorder and pause them", chosen});
-    declareQuota({app, "quota", "Limits for a project or a member", chosen});
-    declareNodes({app, "nodes", "Show who holds which GPU, or withdraw one", chosen});
-    declareUsage({app, "usage", "Show GPU hours and cost by project and member", chosen});
-    declareDisk({app, "disk", "Show what jobs and downloads take of the disk, or clean up", chosen});
-    declareLibrary({app, "project", "Projects, which group jobs and library items", chosen}, LibraryKind::Project);
-    declareLibrary({app, "template", "Templates: parts of a job, with typed parameters", chosen},
-                   LibraryKind::Template);
-    declareLibrary({app, "environment", "Ready environments, venvs, conda environments and images", chosen},
-                   LibraryKind::Environment);
-    declareLibrary({app, "compute", "Compute resources", chosen}, LibraryKind::Compute);
-    declareLibrary({app, "data", "Data sources: folders, downloads, git and buckets", chosen}, LibraryKind::Data);
-    declareLibrary({app, "credential", "Tokens, passwords and keys, stored encrypted", chosen},
-                   LibraryKind::Credential);
-    declareLibrary({app, "cluster", "Where jobs run: the server's computer, Slurm and Kubernetes", chosen},
-                   LibraryKind::Cluster);
-    declareUpload({app, "upload", "Copy a data set to the server or a cluster, or go on with that", chosen});
-    declareBrowse({app, "browse", "List a folder on the server or a cluster", chosen});
-    declareLogin({app, "login", "Sign in to a team server, and use it from now on", chosen});
-    declareLogout({app, "logout", "Sign out, and go back to the personal server", chosen});
-    declarePassword({app, "password", "Change your password", chosen});
-    declareMember({app, "member", "The members of a team server, and their roles", chosen});
-    declareToken({app, "token", "API tokens for scripts", chosen});
-    declareAudit({app, "audit", "List who has signed in, and changed, stopped or deleted what", chosen});
-    declareServer({app, "server", "Look after the server", chosen});
+    QStringList names;
+    for (const CLI::App* command : parent.get_subcommands({}))
+        names << fromUtf8(command->get_name());
+    return names;
+}
+
+QString noSuchCommand(const CLI::App& parent, const QString& word)
+{
+    return Tr::tr("There is no command %1.").arg(inQuotes(word)) + suggestion(word, commandNamesOf(parent));
 }
 
 /// For the shells' completion scripts. It starts no server, and waits for none for long.
@@ -97,12 +50,33 @@ int complete(const CLI::App& app, const QStringList& words)
     return 0;
 }
 
+int printHelp(const CLI::App& app, const QStringList& words)
+{
+    const CLI::App* command = &app;
+    std::string path;
+    for (const QString& word : words) {
+        const auto named =
+            command->get_subcommands([&word](const CLI::App* below) { return below->check_name(word.toStdString()); });
+        if (named.empty()) {
+            printError({ErrorCode::Invalid, noSuchCommand(*command, word)});
+            return 2;
+        }
+        path += (path.empty() ? "" : " ") + command->get_name();
+        command = named.front();
+    }
+    printLine(fromUtf8(command->help(path)).trimmed());
+    return 0;
+}
+
 Result<int> execute(int argc, char** argv)
 {
     CLI::App app("Runs and manages Trainyard's training jobs.", "trainctl");
-    app.set_version_flag("--version", "trainctl " TRAINYARD_VERSION);
+    app.set_version_flag("--version", std::string("trainctl ") + buildVersion);
     app.require_subcommand(0, 1);
-    app.footer("Add --help to a command for its options. TRAINYARD_URL and TRAINYARD_TOKEN choose another server.");
+    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    app.get_formatter()->label("Positionals", "Arguments");
+    app.footer("trainctl help COMMAND shows a command's options and an example.\n"
+               "TRAINYARD_URL and TRAINYARD_TOKEN choose another server.");
     Action chosen;
     declareCommands(app, chosen);
     if (argc > 2 && argv[1] == std::string_view("--complete"))
@@ -111,6 +85,13 @@ Result<int> execute(int argc, char** argv)
         printLine(manualPageOf(app).trimmed());
         return 0;
     }
+
+    if (argc == 2 && argv[1] == std::string_view("--reference")) {
+        printLine(referenceOf(app).trimmed());
+        return 0;
+    }
+    if (argc > 1 && argv[1] == std::string_view("help"))
+        return printHelp(app, QStringList(argv + 2, argv + argc));
 
     // What follows `--` never reaches CLI11, which would take a second `--` in it for its own.
     QStringList trailing;
@@ -133,13 +114,10 @@ Result<int> execute(int argc, char** argv)
     } catch (const CLI::ParseError& error) {
         if (error.get_exit_code() == 0)
             return app.exit(error);
-        QStringList commands;
-        for (const CLI::App* command : app.get_subcommands({}))
-            commands << fromUtf8(command->get_name());
-        const bool isUnknown = !commands.contains(argv[1]) && argv[1][0] != '-';
-        printError({ErrorCode::Invalid,
-                    isUnknown ? Tr::tr("There is no command %1.").arg(inQuotes(argv[1])) + suggestion(argv[1], commands)
-                              : fromUtf8(error.what()) + Tr::tr("\nAdd --help to see what it takes.")});
+        QString message = fromUtf8(error.what()) + Tr::tr("\nAdd --help to see what it takes.");
+        if (!commandNamesOf(app).contains(argv[1]) && argv[1][0] != '-')
+            message = noSuchCommand(app, argv[1]);
+        printError({ErrorCode::Invalid, message});
         return 2;
     }
     if (!chosen) {
@@ -148,6 +126,8 @@ Result<int> execute(int argc, char** argv)
     }
     Session session(trailing);
     Result<int> exitCode = chosen(session);
+    if (!app.got_subcommand("server") && !app.got_subcommand("doctor"))
+        session.warnOfOtherRelease();
     if (exitCode && std::ferror(stdout) != 0)
         return Error{ErrorCode::Storage, Tr::tr("The output could not be written.")};
     return exitCode;

@@ -5,8 +5,11 @@
 #include "ui/shell/SingleInstance.h"
 #include "ui/shell/Workspace.h"
 
+#include "models/core/Version.h"
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QDir>
+#include <QFontDatabase>
 #include <QRegularExpression>
 #include <QSettings>
 
@@ -22,7 +25,7 @@ void handleOptions(int argc, char** argv)
     parser.addPositionalArgument("LINK", ty::Tr::tr("Shows a job: trainyard://job/ID"), "[LINK]");
     // Qt's own options, such as -platform, are not known here and are left for QApplication.
     const QCoreApplication application(argc, argv);
-    QCoreApplication::setApplicationVersion(TRAINYARD_VERSION);
+    QCoreApplication::setApplicationVersion(ty::buildVersion);
     parser.parse(QStringList("trainyard")
                  + QCoreApplication::arguments().sliced(1).filter(QRegularExpression("^(--|-[hv]$)")));
     if (parser.isSet("version"))
@@ -55,6 +58,11 @@ int main(int argc, char** argv)
     ty::ui::SingleInstance instance;
     if (instance.handOver(link))
         return 0;
+
+    // The portable archive brings the theme's fonts.
+    for (const QFileInfo& font :
+         QDir(QApplication::applicationDirPath() + "/../share/trainyard/fonts").entryInfoList(QDir::Files))
+        QFontDatabase::addApplicationFont(font.filePath());
 
     QSettings settings("trainyard", "console");
     const ty::SystemAppearance appearance;

@@ -32,6 +32,7 @@
 #include <QCommandLineParser>
 #include <QDir>
 
+#include "models/core/Version.h"
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -130,7 +131,7 @@ Result<> serve(JobFiles files, FolderClaim& claim, const NetworkConfig& network,
     EnvironmentBuilds builds{repository, submits, engines, library, members, notes};
     QObject::connect(&repository, &JobRepository::moving, &submits, [&builds](const Job& job) { builds.adopt(job); });
 
-    ServerInfo info{TRAINYARD_VERSION, QCoreApplication::applicationPid(), {}, data.path};
+    ServerInfo info{buildVersion, QCoreApplication::applicationPid(), {}, data.path};
     Batches batches(
         {database, store, repository, jobs, submits, trash, dispatcher, engines, snapshots, members, audit});
     ImportService imports(store, repository, curves, files);
@@ -148,7 +149,7 @@ Result<> serve(JobFiles files, FolderClaim& claim, const NetworkConfig& network,
     const QByteArray address = toJson(ServerAddress{info.url, token, info.pid, network.fingerprint});
     TRY(reserve.lendTo([&] { return claim.publish(address); }));
 
-    qCInfo(logServer, "Trainyard %s serves %s at %s", TRAINYARD_VERSION, qUtf8Printable(data.path),
+    qCInfo(logServer, "Trainyard %s serves %s at %s", buildVersion, qUtf8Printable(data.path),
            qUtf8Printable(info.url));
     if (!network.fingerprint.isEmpty())
         qCInfo(logServer, "The fingerprint of its certificate is %s", qUtf8Printable(network.fingerprint));
@@ -233,7 +234,7 @@ int main(int argc, char** argv)
     Starter starter =
         std::count(argv + 1, argv + argc, std::string_view("--detach")) > 0 ? Starter::detach() : Starter();
     const QCoreApplication application(argc, argv);
-    QCoreApplication::setApplicationVersion(TRAINYARD_VERSION);
+    QCoreApplication::setApplicationVersion(ty::buildVersion);
     qSetMessagePattern("%{time} %{type} %{if-category}%{category}: %{endif}%{message}");
     const ty::Result<> result = runServer(starter);
     if (!result)

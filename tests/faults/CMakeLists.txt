@@ -1,4 +1,4 @@
-# Short runs with a fixed seed. docs/reliability.md has the long ones.
+# Short runs with a fixed seed. CONTRIBUTING.md has the long ones.
 set(scripts kill_storm backup_under_load restore damaged_folder interrupted_batch crowd limits logout full_disk)
 if(NOT TRAINYARD_SANITIZE)
     list(APPEND scripts clock_jump) # libfaketime and the sanitizers each want to be first.

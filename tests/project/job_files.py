@@ -62,7 +62,7 @@ def main():
         ran = []
         for page, text in blocks("yaml"):
             keys = yaml.safe_load(text)
-            if page == "first-training":
+            if page == "first-job":
                 (server.home / "code/train.py").write_text(dict(blocks("python"))[page])
             file = server.home / "code/job.yaml"
             file.write_text(text if "name" in keys else f"name: keys\ncommand: python train.py\n{text}")
@@ -82,7 +82,7 @@ def main():
             (server.home / "code/train.py").write_text(TRAINING)
         for job in client.jobs():
             client.await_status(job["id"], "completed")
-        assert ran == ["curves", "distributed", "first-training", "job-file", "life-cycle"], ran
+        assert ran == ["checkpoints", "curves", "distributed", "first-job", "job-file"], ran
 
 
 main()

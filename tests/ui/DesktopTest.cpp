@@ -2,6 +2,7 @@
 #include "ui/shell/SingleInstance.h"
 #include "ui/theme/Theme.h"
 
+#include "models/core/Version.h"
 #include <QClipboard>
 #include <QMenuBar>
 
@@ -99,7 +100,7 @@ private slots:
     {
         const Outcome outcome = Yard().execute(
             "env", {"-uQT_QPA_PLATFORM", "-uDISPLAY", "-uWAYLAND_DISPLAY", programPath("trainyard"), "--version"});
-        QCOMPARE(outcome.errors + outcome.output, "trainyard " TRAINYARD_VERSION "\n");
+        QCOMPARE(outcome.errors + outcome.output, QString("trainyard %1\n").arg(buildVersion));
     }
 
     void aSecondStartHandsItsLinkToTheFirst()

@@ -73,16 +73,18 @@ private slots:
         Yard yard;
         yard.write("pictures/a");
         must(yard.trainctl({"data", "edit", "fashion-mnist", "--path", yard.path("pictures")}));
-        QVERIFY(QDir(yard.path("pictures")).removeRecursively());
-        Console console(yard);
-        console.click("Train Fashion-MNIST");
-        expect(console, "pictures” does not exist. It needs the packages dataset-fashion-mnist");
-
-        yard.write("pictures/a");
         must(yard.trainctl({"quota", "set", "--project", "default", "--cpus", "0.01"}));
+        Console console(yard);
         console.click("Train Fashion-MNIST");
         expect(console, "quota");
         QVERIFY(!console.text().contains("needs the packages"));
+
+        WAIT_UNTIL(console.isEnabled("Train Fashion-MNIST"));
+        QVERIFY(QDir(yard.path("pictures")).removeRecursively());
+        console.click("Train Fashion-MNIST");
+        expect(console, "pictures” does not exist. It needs the packages dataset-fashion-mnist");
+        QVERIFY(!console.visible<QAbstractButton>("Train Fashion-MNIST"));
+        console.waitForText("Bring your own script");
     }
 
     void tabsThatLostTheServerSaySoAndRecover()

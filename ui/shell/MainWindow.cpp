@@ -28,6 +28,7 @@
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/Unfinished.h"
 
+#include "models/core/Version.h"
 #include <QActionGroup>
 #include <QApplication>
 #include <QDate>
@@ -52,6 +53,7 @@ MainWindow::MainWindow(ServerSession& server, QSettings& settings, bool systemIs
 
     m_connection = new Banner(tr("Connect now"));
     m_signIn = new Banner(tr("Sign in"));
+    m_upgrade = new Banner;
     m_switcher =
         new ItemPicker({.label = tr("Project to show"), .hint = tr("All projects"), .items = LibraryKind::Project},
                        ItemDialog::contextFor(server, [] { return QString(); }));
@@ -62,7 +64,8 @@ MainWindow::MainWindow(ServerSession& server, QSettings& settings, bool systemIs
     auto* sidebar = new Sidebar(server, m_switcher, pages, servers);
     setCentralWidget(
         panel(row({sidebar,
-                   {padded(column({m_connection, m_signIn, makeClusterBanner(server, *m_jobs), {m_pages, 1}}, space::m),
+                   {padded(column({m_connection, m_signIn, m_upgrade, makeClusterBanner(server, *m_jobs), {m_pages, 1}},
+                                  space::m),
                            {space::xl, space::l, space::xl, space::l}),
                     1}},
                   0)));
@@ -266,6 +269,7 @@ void MainWindow::makeMenuBar(const QList<QAction*>& pages, QMenu* servers)
     fillMenuBar(*menuBar(), {.file = {m_newJob, open, import, nullptr, preferences, nullptr, quit},
                              .go = QList<QAction*>{palette, nullptr} + pages,
                              .server = servers,
+                             .session = &m_server,
                              .page = [this] { return m_pages->currentWidget(); }});
 }
 
@@ -335,6 +339,11 @@ void MainWindow::showConnection()
         m_connection->announce(m_server.problem() + shown, ColorRole::Warning);
     else
         m_connection->hide();
+    if (const std::optional<QString> advice =
+            upgradeAdvice(buildVersion, m_server.info().version, !m_server.isRemote()))
+        m_upgrade->announce(*advice, ColorRole::Warning);
+    else
+        m_upgrade->hide();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

@@ -83,6 +83,7 @@ private:
     QAction* m_newJob;
     Banner* m_connection = nullptr;
     Banner* m_signIn = nullptr;
+    Banner* m_upgrade = nullptr;
     JobsPage* m_jobsPage = nullptr;
     ItemPicker* m_switcher = nullptr;
     bool m_mayQuit = false;

@@ -1,13 +1,14 @@
 #include "ui/shell/MenuBar.h"
 
 #include "models/core/Text.h"
+#include "models/core/Version.h"
+#include "ui/pages/help/DoctorDialog.h"
+#include "ui/pages/help/ManualWindow.h"
 #include "ui/shell/Commands.h"
 #include "ui/widgets/Dialogs.h"
 #include "ui/widgets/Labels.h"
 #include "ui/widgets/Layout.h"
 
-#include <QCoreApplication>
-#include <QDir>
 #include <QTimer>
 
 namespace ty::ui {
@@ -45,29 +46,19 @@ void followPage(QMenu* menu, const std::function<QWidget*()>& page)
     });
 }
 
-/// As installed, or in the checkout that was built.
-QString manualFolder()
+void addHelp(QMenu* menu, QWidget* window, ServerSession& session)
 {
-    for (const char* place : {"/../share/doc/trainyard-server/manual", "/../../../docs"}) {
-        if (const QDir folder(QCoreApplication::applicationDirPath() + place); folder.exists("console.md"))
-            return folder.canonicalPath();
-    }
-    return {};
-}
-
-void addHelp(QMenu* menu, QWidget* window)
-{
+    menu->addAction(window->addAction(Tr::tr("Manual"), Qt::Key_F1, window, [window] { ManualWindow::open(window); }));
     QAction* keys = window->addAction(Tr::tr("Keyboard shortcuts"), Qt::CTRL | Qt::Key_Slash, window,
                                       [window] { openKeyList(window); });
     menu->addAction(keys);
-    if (const QString folder = manualFolder(); !folder.isEmpty())
-        menu->addAction(
-            window->addAction(Tr::tr("Manual"), Qt::Key_F1, window, [window, folder] { showFolder(window, folder); }));
+    menu->addAction(window->addAction(Tr::tr("Check the installation…"), window,
+                                      [window, &session] { openDoctor(window, session); }));
     menu->addAction(Tr::tr("About Trainyard"), window, [window] {
-        const QString text = Tr::tr("Version %1, with Qt %2.").arg(TRAINYARD_VERSION, qVersion());
+        const QString text =
+            Tr::tr("Version %1, with Qt %2. Free software under the GPL, version 3.").arg(buildVersion, qVersion());
         openDialog(window, Tr::tr("About Trainyard"),
-                   column({makeLabel(Tr::tr("A console for machine-learning training jobs.")),
-                           makeLabel(text, Type::Body, ColorRole::Muted)}),
+                   column({makeLabel(Tr::tr("A console for machine-learning training jobs.")), makeParagraph(text)}),
                    {});
     });
 }
@@ -81,7 +72,7 @@ void fillMenuBar(QMenuBar& bar, const MenuBarParts& parts)
     addAll(bar.addMenu(Tr::tr("&Go")), parts.go);
     parts.server->setTitle(Tr::tr("&Server"));
     bar.addMenu(parts.server);
-    addHelp(bar.addMenu(Tr::tr("&Help")), bar.window());
+    addHelp(bar.addMenu(Tr::tr("&Help")), bar.window(), *parts.session);
 }
 
 } // namespace ty::ui

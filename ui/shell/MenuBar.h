@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/client/session/ServerSession.h"
+
 #include <QMenuBar>
 
 namespace ty::ui {
@@ -8,6 +10,7 @@ struct MenuBarParts {
     QList<QAction*> file; ///< Null is a separator.
     QList<QAction*> go;
     QMenu* server = nullptr;
+    ServerSession* session = nullptr;
     std::function<QWidget*()> page; ///< The one that is shown.
 };
 

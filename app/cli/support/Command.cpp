@@ -19,6 +19,13 @@ QString argumentText(std::string bytes)
     return fromUtf8(bytes);
 }
 
+CLI::Option* addOption(CLI::App& app, const std::string& names, const CLI::callback_t& take, const std::string& help)
+{
+    const size_t space = names.find(' ');
+    const std::string value = space == std::string::npos ? std::string() : names.substr(space + 1);
+    return app.add_option(names.substr(0, space), take, help)->type_name(value);
+}
+
 } // namespace
 
 std::string guarded(const std::string& word)
@@ -26,9 +33,11 @@ std::string guarded(const std::string& word)
     return word.find_first_of("[{%+\xff") == 0 ? wordGuard + word : word;
 }
 
-Command::Command(CLI::App& parent, const std::string& name, const std::string& summary, Action& chosen)
+Command::Command(CLI::App& parent, const std::string& name, const std::string& summary, Action& chosen,
+                 const std::string& group)
     : m_app(parent.add_subcommand(name, summary)), m_chosen(chosen)
 {
+    m_app->group(group);
 }
 
 Command Command::subcommand(const std::string& name, const std::string& summary)
@@ -49,9 +58,7 @@ const QString& Command::text(const std::string& names, const std::string& help)
         *value = words.back().empty() ? QString("") : argumentText(words.back());
         return true;
     };
-    m_app->add_option(names, take, help)
-        ->required(!names.starts_with('-'))
-        ->type_name(names.starts_with('-') ? "VALUE" : "");
+    addOption(*m_app, names, take, help)->required(!names.starts_with('-'));
     return *value;
 }
 
@@ -64,10 +71,8 @@ const QStringList& Command::texts(const std::string& names, const std::string& h
         return true;
     };
 
-    CLI::Option* option = m_app->add_option(names, take, help)->required(required)->take_all();
-    if (names.starts_with('-'))
-        option->type_name("VALUE");
-    else
+    CLI::Option* option = addOption(*m_app, names, take, help)->required(required)->take_all();
+    if (!names.starts_with('-'))
         option->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args();
     return *values;
 }
@@ -85,11 +90,11 @@ Command::JobArgument Command::job()
 }
 const QString& Command::project()
 {
-    return text("--project", "The project, where a name is in several");
+    return text("--project NAME", "The project, if several have something of this name");
 }
 const QString& Command::cluster()
 {
-    return text("--cluster", "By default the server's computer");
+    return text("--cluster NAME", "The cluster (default: the server's computer)");
 }
 const bool& Command::json()
 {

@@ -13,13 +13,15 @@ using Action = std::function<Result<int>(Session&)>;
 /// Declares a command's arguments, and holds their values for as long as the program runs.
 class Command {
 public:
-    Command(CLI::App& parent, const std::string& name, const std::string& summary, Action& chosen);
+    /// `group` is its heading in the parent's help.
+    Command(CLI::App& parent, const std::string& name, const std::string& summary, Action& chosen,
+            const std::string& group = "Commands");
 
     Command subcommand(const std::string& name, const std::string& summary);
     void alias(const std::string& name);
 
-    /// An option that is not given is a null string. Options begin with a dash. Anything else is a required positional
-    /// argument.
+    /// An option that is not given is a null string. An option begins with a dash and names its value, as in
+    /// `-o,--output FILE`. Anything else is a required positional argument.
     const QString& text(const std::string& names, const std::string& help);
     const QStringList& texts(const std::string& names, const std::string& help, bool required = true);
     const bool& flag(const std::string& names, const std::string& help);
@@ -99,5 +101,6 @@ void declarePassword(Command command);
 void declareUpload(Command command);
 void declareBrowse(Command command);
 void declareServer(Command command);
+void declareDoctor(Command command);
 
 } // namespace ty::cli

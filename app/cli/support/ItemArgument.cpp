@@ -6,7 +6,7 @@
 namespace ty::cli {
 
 ItemArgument::ItemArgument(Command& command, LibraryKind kind)
-    : kind(kind), name(command.text("NAME", "Its name")), project(command.project())
+    : kind(kind), name(command.text("NAME", "The name in the library")), project(command.project())
 {
 }
 

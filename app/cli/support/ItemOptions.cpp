@@ -1,5 +1,6 @@
 #include "app/cli/support/ItemOptions.h"
 
+#include "app/cli/support/ItemOptionHelp.h"
 #include "app/cli/support/Prompt.h"
 #include "models/client/transfer/LocalFiles.h"
 #include "models/core/Paths.h"
@@ -11,33 +12,11 @@
 #include <QRegularExpression>
 
 namespace ty::cli {
-namespace {
-
-QString helpFor(const FormEntry& entry)
-{
-    const QHash<QString, QString> defaults{{"pullPolicy", "IfNotPresent"}, {"parameterStyle", "equals"}};
-    const QHash<QString, QString> clearer{
-        {"autoscales", Tr::tr("true, if the nodes of a Kubernetes cluster come on demand")},
-        {"volume", Tr::tr("The Kubernetes claim that keeps jobs' files, or none. By default Trainyard makes one")},
-        {"workFolder",
-         Tr::tr("Where jobs' files are (%1 on Slurm, %2 in a pod)").arg(defaultWorkFolder, defaultPodWorkFolder)}};
-    if (clearer.contains(entry.key))
-        return clearer[entry.key];
-    QStringList choices;
-    for (const FormEntry::Option& option : entry.options)
-        choices << (option.value.isEmpty() ? defaults.value(entry.key) : option.value);
-    choices.removeAll(QString());
-    if (!choices.isEmpty())
-        return entry.label + ": " + choices.join(", ");
-    return entry.hint.isEmpty() ? entry.label : entry.label + " (" + entry.hint + ')';
-}
-
-} // namespace
 
 ItemOptions::ItemOptions(Command& command, LibraryKind kind, bool isNew)
     : m_kind(kind), m_isNew(isNew),
-      m_file(command.text("-f,--file", "YAML or JSON with the item's keys, or - for standard input")),
-      m_unset(command.texts("--unset", "A key to remove; may be repeated", false))
+      m_file(command.text("-f,--file FILE", "YAML or JSON with the item's keys, or - for standard input")),
+      m_unset(command.texts("--unset KEY", "A key to remove; may be repeated", false))
 {
     static const QRegularExpression capital("([A-Z])");
     QStringList declared{"secret"}; // A secret on a command line could be seen by every user.
@@ -49,22 +28,24 @@ ItemOptions::ItemOptions(Command& command, LibraryKind kind, bool isNew)
         declared << entry.key;
         const QString option =
             entry.key == "project" && !isNew ? "move-to" : QString(entry.key).replace(capital, "-\\1").toLower();
-        m_values.emplace_back(entry.key, &command.text("--" + option.toStdString(), helpFor(entry).toStdString()));
+        const OptionHelp help = helpOfItemOption(option);
+        m_values.emplace_back(entry.key, &command.text("--" + option.toStdString() + ' ' + help.value, help.text));
     }
     if (kind == LibraryKind::Cluster) {
-        m_isSlurm = &command.flag("--slurm", "It has Slurm. Without --ssh, its commands are on the server's computer");
+        m_isSlurm =
+            &command.flag("--slurm", "A Slurm cluster. Without --ssh, Slurm's commands are on the server's computer");
         m_isKubernetes =
-            &command.flag("--kubernetes", "It has Kubernetes. Without --context, kubectl's current one is taken");
+            &command.flag("--kubernetes", "A Kubernetes cluster. Without --context, kubectl's current one is used");
     }
     if (kind == LibraryKind::Cluster || kind == LibraryKind::Compute)
         m_lists.addSlurmLists(command);
     if (kind == LibraryKind::Environment || kind == LibraryKind::Data)
-        m_locations = &command.texts(
-            "--at", "CLUSTER=PATH: where a cluster has it. CLUSTER= removes that; may be repeated", false);
+        m_locations =
+            &command.texts("--at CLUSTER=PATH", "Its path on a cluster. CLUSTER= removes that; may be repeated", false);
     if (kind == LibraryKind::Credential) {
         m_readsSecret =
             &command.flag("--secret-stdin", "Read the secret from standard input, as create does by default");
-        m_secretFile = &command.text("--secret-file", "Read the secret from this file");
+        m_secretFile = &command.text("--secret-file FILE", "Read the secret from this file");
     }
 }
 

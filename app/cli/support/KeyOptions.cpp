@@ -4,9 +4,10 @@ namespace ty::cli {
 
 void KeyOptions::addSlurmLists(Command& command, const QString& prefix)
 {
-    addList(command, "--setup", prefix + "setup",
+    addList(command, "--setup LINE", prefix + "setup",
             "On Slurm, a shell line to run first, such as 'module load cuda'; may be repeated");
-    addList(command, "--sbatch-option", prefix + "options", "Such as --mail-type=END; may be repeated");
+    addList(command, "--sbatch-option OPTION", prefix + "options",
+            "A further option for sbatch, such as --mail-type=END; may be repeated");
 }
 
 DocumentNode KeyOptions::changed(DocumentNode document) const

@@ -24,22 +24,59 @@ QString roff(const std::string& text)
     return escaped;
 }
 
-QString manualSectionOf(const CLI::App& command, const std::string& path)
+struct CommandHelp {
+    std::string usage;
+    std::vector<std::pair<std::string, std::string>> arguments; ///< Each with its description.
+    QStringList examples;
+};
+
+CommandHelp helpOf(const CLI::App& command, const std::string& path)
 {
-    std::string usage = path;
-    QString options;
+    CommandHelp help{path};
     for (const CLI::Option* option : command.get_options()) {
         if (option == command.get_help_ptr())
             continue;
-        const std::string name = option->get_name(true, true) + (option->get_type_name() == "VALUE" ? " VALUE" : "");
+        const std::string value = option->get_type_name();
+        const std::string name = option->get_name(true, true) + (value.empty() ? "" : ' ' + value);
         if (option->get_positional())
-            usage += ' ' + (option->get_required() ? name : '[' + name + ']');
-        options += ".TP\n.B " + roff(name) + '\n' + roff(option->get_description()) + '\n';
+            help.usage += ' ' + (option->get_required() ? name : '[' + name + ']');
+        help.arguments.emplace_back(name, option->get_description());
     }
-    QString section = ".SS " + roff(usage) + '\n' + roff(command.get_description()) + '\n' + options;
+    for (const QString& line : fromUtf8(command.get_footer()).split('\n').sliced(1))
+        help.examples << line.trimmed();
+    return help;
+}
+
+QString manualSectionOf(const CLI::App& command, const std::string& path)
+{
+    const CommandHelp help = helpOf(command, path);
+    QString section = ".SS " + roff(help.usage) + '\n' + roff(command.get_description()) + '\n';
+    for (const auto& [name, description] : help.arguments)
+        section += ".TP\n.B " + roff(name) + '\n' + roff(description) + '\n';
+    section += ".PP\nFor example:\n.B " + roff(help.examples.first().toStdString()) + '\n';
     for (const CLI::App* below : command.get_subcommands({}))
         section += manualSectionOf(*below, path + ' ' + below->get_name());
     return section;
+}
+
+QString tableCell(const std::string& text)
+{
+    return fromUtf8(text).replace('|', "\\|").replace('*', "\\*");
+}
+
+/// A row for the command, and one for each of its subcommands.
+QString referenceRowsOf(const CLI::App& command, const std::string& path)
+{
+    const CommandHelp help = helpOf(command, path);
+    QString rows = "| `" + tableCell(help.usage) + "` | " + tableCell(command.get_description()) + " |\n";
+    const std::vector<const CLI::App*> below = command.get_subcommands({});
+    const bool isLibraryKind = std::ranges::count(below, "used-by", &CLI::App::get_name) > 0;
+    const QStringList commonVerbs{"list", "show", "create", "edit", "duplicate", "used-by", "delete"};
+    for (const CLI::App* one : below) {
+        if (!isLibraryKind || path == "environment" || !commonVerbs.contains(fromUtf8(one->get_name())))
+            rows += referenceRowsOf(*one, path + ' ' + one->get_name());
+    }
+    return rows;
 }
 
 Completion valuesOf(const QString& option, const QString& typed)
@@ -88,8 +125,22 @@ Another server, and a token for it.
 .SH SEE ALSO
 .BR trainyard (1),
 .BR trainyard\-server (1),
-and the manual in /usr/share/doc/trainyard\-server/manual.
+and the manual, under Help in the console.
 )";
+}
+
+QString referenceOf(const CLI::App& app)
+{
+    QString text;
+    for (std::string group; const CLI::App* command : app.get_subcommands({})) {
+        if (std::exchange(group, command->get_group()) != command->get_group())
+            text += "\n### " + fromUtf8(group) + "\n\n| Command | What it does |\n|---|---|\n";
+        text += referenceRowsOf(*command, command->get_name());
+    }
+    text += "\n### Options of run\n\n| Option | What it does |\n|---|---|\n";
+    for (const auto& [name, description] : helpOf(*app.get_subcommand("run"), {}).arguments)
+        text += "| `" + tableCell(name) + "` | " + tableCell(description) + " |\n";
+    return text;
 }
 
 Completion completionOf(const CLI::App& app, const QStringList& words)
@@ -107,7 +158,7 @@ Completion completionOf(const CLI::App& app, const QStringList& words)
                                   : nullptr;
     if (before.contains("--"))
         return {};
-    if (last && last->get_type_name() == "VALUE")
+    if (last && !last->get_type_name().empty())
         return valuesOf(before.last().mid(2), typed);
 
     Completion completion;

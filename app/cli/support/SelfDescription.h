@@ -13,6 +13,8 @@ namespace ty::cli {
 
 /// trainctl(1), in roff.
 QString manualPageOf(const CLI::App& app);
+/// The tables of docs/trainctl.md, in Markdown.
+QString referenceOf(const CLI::App& app);
 
 struct Completion {
     QStringList words;

@@ -4,6 +4,7 @@
 #include "models/client/session/ServerProfiles.h"
 #include "models/domain/job/JobName.h"
 
+#include "models/core/Version.h"
 #include <QDeadlineTimer>
 #include <QThread>
 #include <QTimer>
@@ -31,6 +32,15 @@ Api& Session::api()
 Result<> Session::connect()
 {
     return api().locator().ensureRunning().wait();
+}
+
+void Session::warnOfOtherRelease() const
+{
+    if (!m_api)
+        return;
+    if (const std::optional<QString> advice =
+            upgradeAdvice(buildVersion, m_api->transport().serverRelease(), m_api->locator().isPersonal()))
+        printWarning(*advice);
 }
 
 Result<Named> Session::find(const QString& word, const QString& project)

@@ -17,6 +17,8 @@ public:
 
     /// Starts the personal server if it is not running.
     Result<> connect();
+    /// Says which to upgrade, if a server of another release has answered.
+    void warnOfOtherRelease() const;
     /// Connects, and waits for the answer.
     template <class T>
     Result<T> ask(const Call<T>& call)

@@ -153,20 +153,21 @@ void printHints(Session& session, const Job& job)
 Submitting Submitting::declare(Command& command)
 {
     KeyOptions keys;
-    keys.add(command, "--cluster", "cluster", "Where it runs. By default the server's computer");
-    keys.add(command, "--partition", "slurm.partition", "On Slurm");
-    keys.add(command, "--account", "slurm.account", "The Slurm account to charge");
-    keys.add(command, "--qos", "slurm.qos", "On Slurm");
-    keys.add(command, "--constraint", "slurm.constraint", "Features that Slurm's nodes must have");
-    keys.add(command, "--nodes", "slurm.nodes", "Over how many of Slurm's nodes the tasks are spread");
+    keys.add(command, "--cluster NAME", "cluster", "The cluster to run on (default: the server's computer)");
+    keys.add(command, "--partition NAME", "slurm.partition", "The Slurm partition");
+    keys.add(command, "--account NAME", "slurm.account", "The Slurm account to charge");
+    keys.add(command, "--qos NAME", "slurm.qos", "The Slurm quality of service");
+    keys.add(command, "--constraint FEATURES", "slurm.constraint", "Features that Slurm's nodes must have");
+    keys.add(command, "--nodes N", "slurm.nodes", "Over how many of Slurm's nodes the tasks are spread");
     keys.addSlurmLists(command, "slurm.");
-    keys.add(command, "--priority-class", "kubernetes.priorityClass", "On Kubernetes");
-    keys.add(command, "--queue", "kubernetes.queue", "Of Kueue, on Kubernetes");
-    keys.add(command, "--pull-secret", "kubernetes.pullSecret", "One that the Kubernetes namespace has");
-    keys.add(command, "--runtime-class", "kubernetes.runtimeClass", "Kubernetes runtime class, such as nvidia");
-    keys.add(command, "--node-selector", "kubernetes.nodeSelector",
+    keys.add(command, "--priority-class NAME", "kubernetes.priorityClass", "The Kubernetes priority class");
+    keys.add(command, "--queue NAME", "kubernetes.queue", "The Kueue queue, on Kubernetes");
+    keys.add(command, "--pull-secret NAME", "kubernetes.pullSecret",
+             "An image pull secret of the Kubernetes namespace");
+    keys.add(command, "--runtime-class NAME", "kubernetes.runtimeClass", "Kubernetes runtime class, such as nvidia");
+    keys.add(command, "--node-selector LABELS", "kubernetes.nodeSelector",
              "Labels that Kubernetes' nodes must have, as a=1,b=2");
-    keys.add(command, "--tolerations", "kubernetes.tolerations", "Taints that do not keep it off a node, with commas");
+    keys.add(command, "--tolerations LIST", "kubernetes.tolerations", "Kubernetes taints to tolerate, with commas");
     return {command.flag("--dry-run", "Check the job and show what would run, without creating it"),
             command.flag("-f,--follow", "Print the log until the job ends, and exit 0 only if it completed"),
             command.json(), keys};

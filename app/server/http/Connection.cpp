@@ -38,7 +38,8 @@ QByteArray headOf(const Response& response, const QByteArray& framing)
 {
     const auto phrase = beast::http::obsolete_reason(static_cast<beast::http::status>(response.status));
     QByteArray head = "HTTP/1.1 " + QByteArray::number(response.status) + ' ' + bytesOf(phrase)
-                      + "\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n";
+                      + "\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n"
+                        "Trainyard-Version: " TRAINYARD_VERSION "\r\n";
     if (!response.contentType.isEmpty())
         head += "Content-Type: " + response.contentType + "\r\n";
     for (const auto& [name, value] : response.headers)

@@ -148,8 +148,13 @@ QString signalCause(int signal, bool wasItself, const QString& rank)
 
 QString signalName(int signal)
 {
-    const char* name = ::sigabbrev_np(signal);
-    return name ? "SIG" + QString(name) : Tr::tr("signal %1").arg(signal);
+    // sigabbrev_np() needs glibc 2.32. These are Linux's signals from 1 on.
+    static const QStringList names =
+        QString("HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT "
+                "CHLD CONT STOP TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH POLL PWR SYS")
+            .split(' ');
+    const QString name = names.value(signal - 1);
+    return name.isEmpty() ? Tr::tr("signal %1").arg(signal) : "SIG" + name;
 }
 
 Reason diagnose(const Failure& failure)

@@ -54,6 +54,12 @@ Transport::Transport(ServerLocator locator) : m_locator(std::move(locator))
     if (isLoopbackHost(host))
         m_network.setProxy(QNetworkProxy::NoProxy);
     m_network.setRedirectPolicy(QNetworkRequest::ManualRedirectPolicy);
+    QObject::connect(&m_network, &QNetworkAccessManager::finished, &m_network, [this](const QNetworkReply* reply) {
+        if (reply->hasRawHeader("Trainyard-Version"))
+            m_serverRelease = QString::fromLatin1(reply->rawHeader("Trainyard-Version"));
+        else if (statusOf(*reply) == 200) // The only release that does not name itself.
+            m_serverRelease = "0.1.0";
+    });
     QObject::connect(&m_network, &QNetworkAccessManager::sslErrors, &m_network,
                      [this](QNetworkReply* reply, const QList<QSslError>& errors) {
                          const QSslCertificate shown = reply->sslConfiguration().peerCertificate();

@@ -37,6 +37,9 @@ public:
     /// The fingerprint, if the error is that a certificate is not trusted.
     static QString certificateIn(const Error& error);
 
+    /// The release of the server that has answered last. Empty until one has.
+    const QString& serverRelease() const { return m_serverRelease; }
+
     Result<QNetworkRequest> address(const ApiRequest& request) const;
 
     Call<QByteArray> fetch(const ApiRequest& request);
@@ -45,6 +48,7 @@ public:
 
 private:
     ServerLocator m_locator;
+    QString m_serverRelease;
     QNetworkAccessManager m_network;
 };
 

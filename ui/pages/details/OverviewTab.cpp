@@ -2,6 +2,7 @@
 
 #include "models/core/Text.h"
 #include "models/presentation/EstimateDetails.h"
+#include "ui/pages/help/ManualWindow.h"
 #include "ui/widgets/Layout.h"
 #include "ui/widgets/StatusPill.h"
 
@@ -47,9 +48,10 @@ QLayout* attemptEntry(const Attempt& attempt, bool isLatest, bool isStale)
 OverviewTab::OverviewTab(JobWatch& watch)
     : m_watch(watch), m_refresher(std::chrono::seconds(1), [this](QObject* owner) { fetchEstimate(owner); }),
       m_showLog(makeButton(tr("Show the log"), ButtonKind::Quiet)),
-      m_reasonBox(panel(
-          padded(row({{panel(column({m_reason, m_progress, m_warning}, space::xs)), 1, Qt::AlignVCenter}, m_showLog}),
-                 {space::m, space::xs, space::xs, space::xs}))),
+      m_reasonBox(panel(padded(row({{panel(column({m_reason, m_progress, m_warning}, space::xs)), 1, Qt::AlignVCenter},
+                                    m_showHelp,
+                                    m_showLog}),
+                               {space::m, space::xs, space::xs, space::xs}))),
       m_history(column({}))
 {
     m_reasonBox->setMinimumHeight(m_showLog->sizeHint().height() + 2 * space::xs);
@@ -61,6 +63,10 @@ OverviewTab::OverviewTab(JobWatch& watch)
                {space::l, space::m, space::l, space::m}));
     setLayout(column({content}));
     connect(m_showLog, &QPushButton::clicked, this, &OverviewTab::logRequested);
+    connect(m_showHelp, &QPushButton::clicked, this, [this] {
+        if (m_watch.job())
+            ManualWindow::open(this, Manual::placeFor(m_watch.job()->current().reason.code));
+    });
     connect(&watch, &JobWatch::switched, this, [this, content] {
         content->hide();
         m_estimate.reset();
@@ -102,6 +108,7 @@ void OverviewTab::showJob(const Job& job)
     m_reason->setContent(job.current().reason.text);
     m_progress->setVisible(job.current().reason.progress.has_value());
     m_progress->setValue(qRound(job.current().reason.progress.value_or(0) * 100));
+    m_showHelp->setVisible(!Manual::placeFor(job.current().reason.code).isEmpty());
     m_showLog->setVisible(status != JobStatus::Queued || job.attempts.size() > 1);
     showText(m_warning, (job.current().warning + '\n' + job.current().health).trimmed());
     const char* look = "well";

@@ -35,6 +35,7 @@ private:
     TextBlock* m_reason = new TextBlock;
     QProgressBar* m_progress = makeProgressBar(tr("Progress"));
     QLabel* m_warning = makeParagraph({}, Type::Body, ColorRole::Warning);
+    QPushButton* m_showHelp = makeButton(tr("What to do"), ButtonKind::Quiet);
     QPushButton* m_showLog;
     QWidget* m_reasonBox;
     DetailGrid* m_details = new DetailGrid;

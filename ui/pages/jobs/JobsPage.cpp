@@ -13,6 +13,7 @@
 #include "ui/widgets/Layout.h"
 
 #include <QDir>
+#include <QFileInfo>
 #include <QHeaderView>
 
 namespace ty::ui {
@@ -29,6 +30,13 @@ const QList<QList<JobStatus>>& statusFilters()
         {JobStatus::Failed},
         {JobStatus::Stopped}};
     return filters;
+}
+
+/// It comes from a Debian package, which the portable archive cannot count on.
+bool hasExampleData(const ServerSession& server)
+{
+    const LibraryItem* data = server.library().find(LibraryKind::Data, "fashion-mnist");
+    return data && (server.isRemote() || QFileInfo::exists(data->spec.dataSources().value(0).path));
 }
 
 } // namespace
@@ -207,6 +215,7 @@ void JobsPage::connectModels()
     m_selectionRest.setSingleShot(true);
     m_selectionRest.callOnTimeout(this, &JobsPage::showSelection);
     connect(&m_server, &ServerSession::rightsChanged, this, &JobsPage::showListOrPlaceholder);
+    connect(&m_server, &ServerSession::libraryChanged, this, &JobsPage::showListOrPlaceholder);
     connect(&m_server, &ServerSession::stateChanged, this, [this] {
         m_hasLoaded |= m_server.isLive();
         m_table->setStale(!m_server.isLive());
@@ -232,13 +241,15 @@ void JobsPage::showListOrPlaceholder()
     const bool hasJobs = m_jobs.count({}, m_project) > 0;
     const std::optional<QString> whyIdle = m_server.member().whyNotWork();
     const bool invites = !hasJobs && m_hasLoaded && !whyIdle;
+    const bool hasExample = invites && hasExampleData(m_server);
     if (hasJobs)
         m_placeholder->setMessage({}, tr("No jobs match"), tr("The search or the status filter hides them all."));
     else if (invites)
         m_placeholder->setMessage(
             "chart", m_jobs.count({}) > 0 ? tr("No jobs in this project yet") : tr("Train your first model"),
-            tr("The built-in example trains an image classifier in under a minute. Or bring your own script: it needs "
-               "no changes."));
+            hasExample ? tr("The built-in example trains an image classifier in under a minute. Or bring your own "
+                            "script: it needs no changes.")
+                       : tr("Bring your own script: it needs no changes."));
     else if (m_hasLoaded)
         m_placeholder->setMessage("chart", tr("No jobs to show"), whyIdle.value_or(QString()));
     else if (m_server.state() == ServerSession::State::SignedOut)
@@ -249,7 +260,9 @@ void JobsPage::showListOrPlaceholder()
     else
         m_placeholder->setMessage("alert", tr("No connection to the server"),
                                   tr("Your jobs appear here once it answers."));
-    m_example->setVisible(invites);
+    m_example->setVisible(hasExample);
+    if (invites)
+        restyle(m_ownCode, "kind", keyOf(hasExample ? ButtonKind::Plain : ButtonKind::Primary));
     m_example->setEnabled(m_server.isLive());
     m_ownCode->setVisible(invites);
     m_clearFilters->setVisible(hasJobs);

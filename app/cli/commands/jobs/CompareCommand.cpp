@@ -48,9 +48,9 @@ void printComparison(const Comparison& comparison, const QList<Job>& jobs, const
 
 void declareCompare(Command command)
 {
-    const QStringList& words = command.texts("JOB", "Jobs or sweeps");
+    const QStringList& words = command.texts("JOB", "The jobs or sweeps, by id or name");
     const QString& project = command.project();
-    const QString& sort = command.text("--sort", "A column, such as \"loss (min)\"");
+    const QString& sort = command.text("--sort COLUMN", "Sort by this column, such as \"loss (min)\"");
     const bool& csv = command.flag("--csv", "Print the table as CSV");
     const bool& json = command.json();
     command.runs([&](Session& session) -> Result<int> {

@@ -56,9 +56,9 @@ void printSshConfig()
 
 void declareSsh(Command command)
 {
-    const QStringList& words = command.texts("JOB", "Its name or id. On a terminal, this opens a shell", false);
+    const QStringList& words = command.texts("JOB", "The job's id or name. On a terminal, this opens a shell", false);
     const QString& project = command.project();
-    const QString& task = command.text("--task", "Of a distributed job; by default the first");
+    const QString& task = command.text("--task TASK", "The task of a distributed job (default: the first)");
     const bool& config = command.flag("--config", "Print the lines for ~/.ssh/config");
     command.runs([&](Session& session) -> Result<int> {
         if (config) {
@@ -84,9 +84,10 @@ void declareConnect(Command command)
 {
     const Command::JobArgument which = command.job();
     const QStringList& words = command.texts("COMMAND", "After --, what to run instead of a shell", false);
-    const QString& task = command.text("--task", "Of a distributed job; by default the first");
-    const QString& tool = command.text("--tool", "Start a tool in the job, such as jupyterlab, and print its link");
-    const QString& port = command.text("--port", "Print a link to a web server that the job runs");
+    const QString& task = command.text("--task TASK", "The task of a distributed job (default: the first)");
+    const QString& tool =
+        command.text("--tool TOOL", "Start a tool in the job, such as jupyterlab, and print its link");
+    const QString& port = command.text("--port PORT", "Print a link to a web server that the job runs");
     command.runs([&, which](Session& session) -> Result<int> {
         const Job job = TRY(session.findJob(which.job, which.project));
         TRY(checkCanConnect(job, task));

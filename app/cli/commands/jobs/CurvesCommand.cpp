@@ -47,11 +47,11 @@ void declareCurves(Command command)
 {
     const QStringList& jobs = command.texts("JOB", "A job's id or name", false);
     const QString& project = command.project();
-    const QString& logdir = command.text("--logdir", "Read the files in this folder, instead of a job's");
-    const QString& tag = command.text("--tag", "Only the tags that contain this");
-    const QString& attempt = command.text("--attempt", "The curves as they were at the end of this attempt");
+    const QString& logdir = command.text("--logdir FOLDER", "Read the files in this folder, instead of a job's");
+    const QString& tag = command.text("--tag TEXT", "Show only the curves whose name contains this text");
+    const QString& attempt = command.text("--attempt N", "Show the curves as they were at the end of this attempt");
     const QStringList& added = command.texts(
-        "--add-pattern", "Keep a regular expression with the job, whose named groups become curves", false);
+        "--add-pattern REGEX", "Keep a regular expression with the job, whose named groups become curves", false);
     const bool& clears = command.flag("--clear-patterns", "Remove the job's patterns");
     const bool& csv = command.flag("--csv", "Print every point as run,tag,step,wall_time,value");
     const bool& json = command.json();

@@ -6,8 +6,8 @@ namespace ty::cli {
 void declareExport(Command command)
 {
     const Command::JobArgument which = command.job();
-    const QString& path = command.text("-o,--output", "A file to write. By default, standard output");
-    const bool& json = command.flag("--json", "JSON instead of YAML, as for a file that ends in .json");
+    const QString& path = command.text("-o,--output FILE", "Write to this file, and not to standard output");
+    const bool& json = command.flag("--json", "Write JSON instead of YAML, as for a file that ends in .json");
     command.runs([&, which](Session& session) -> Result<int> {
         const Job job = TRY(session.findJob(which.job, which.project));
         const QByteArray bytes = TRY(session.api().exportJob(job.id, json || isJsonFile(path)).wait());

@@ -37,11 +37,11 @@ Result<int> downloadTo(Api& api, const Job& job, const QString& path, FileScope 
 void declareFiles(Command command)
 {
     const Command::JobArgument which = command.job();
-    const QStringList& paths = command.texts("PATH", "Starts with code, output or checkpoints", false);
+    const QStringList& paths = command.texts("PATH", "A path that starts with code, output or checkpoints", false);
     const bool& recursive = command.flag("-r,--recursive", "List what is in the folders too");
-    const bool& onlyResults = command.flag("--results", "Only what the job wrote, without the code that it was given");
+    const bool& onlyResults = command.flag("--results", "Show only what the job wrote, without its code");
     const bool& prints = command.flag("--cat", "Print the file");
-    const QString& destination = command.text("-o,--download", "Copy the file or the folder to this place");
+    const QString& destination = command.text("-o,--download TARGET", "Copy the file or the folder to this place");
     const bool& json = command.json();
     command.runs([&, which](Session& session) -> Result<int> {
         if (paths.size() > 1)

@@ -7,8 +7,9 @@ namespace ty::cli {
 
 void declareImport(Command command)
 {
-    const QString& folder = command.text("FOLDER", "Such as wandb, mlruns, lightning_logs, or a project that has them");
-    const QString& project = command.text("--project", "The project to put them in");
+    const QString& folder =
+        command.text("FOLDER", "A folder such as wandb, mlruns or lightning_logs, or a project that has them");
+    const QString& project = command.text("--project NAME", "The project that the imported jobs belong to");
     command.runs([&, &json = command.json()](Session& session) -> Result<int> {
         const LocalPath path{QFileInfo(folder).absoluteFilePath()};
         const QList<ImportedRun> runs = TRY(session.ask(importRuns(session.api(), path, project, [](auto, auto) {})));

@@ -70,9 +70,9 @@ void notePause(Session& session, const QList<Job>& jobs)
 
 void declareList(Command command)
 {
-    const QString& project = command.text("--project", "Only this project");
-    const QString& status = command.text("--status", "Only these statuses, such as running,queued");
-    const QString& limit = command.text("--limit", "Only this many of the newest");
+    const QString& project = command.text("--project NAME", "List only the jobs of this project");
+    const QString& status = command.text("--status LIST", "List only these statuses, such as running,queued");
+    const QString& limit = command.text("--limit N", "List at most this many jobs");
     const bool& deleted = command.flag("--deleted", "List the jobs in the trash instead");
     const bool& json = command.json();
     const bool& csv = command.flag("--csv", "Print CSV, for a spreadsheet");

@@ -43,9 +43,9 @@ void printSamples(const Metrics& metrics)
 void declareMetrics(Command command)
 {
     const Command::JobArgument which = command.job();
-    const QString& from = command.text("--from", "A time, or an age such as 10m");
-    const QString& to = command.text("--to", "A time, or an age");
-    const QString& task = command.text("--task", "By default all");
+    const QString& from = command.text("--from TIME", "Start at this time, or this long ago, such as 10m");
+    const QString& to = command.text("--to TIME", "End at this time, or this long ago");
+    const QString& task = command.text("--task TASK", "Show only this task (default: all)");
     const bool& csv = command.flag("--csv", "Print every sample as CSV");
     const bool& json = command.json();
     command.runs([&, which](Session& session) -> Result<int> {

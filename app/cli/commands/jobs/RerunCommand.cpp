@@ -8,7 +8,7 @@ void declareRerun(Command command)
     const BatchCommand batch(command);
     const bool& follow =
         command.flag("-f,--follow", "Print the log until the job ends, and exit 0 only if it completed");
-    const bool& overwrite = command.flag("--overwrite", "Also a job that runs in place, or exports to a fixed path");
+    const bool& overwrite = command.flag("--overwrite", "Also run a job that would write over its earlier results");
     command.runs([batch, &follow, &overwrite](Session& session) -> Result<int> {
         if (follow && batch.json)
             return followWithJson();

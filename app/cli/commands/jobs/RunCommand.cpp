@@ -49,27 +49,34 @@ Result<QList<Variable>> variablesFor(const QStringList& options)
 KeyOptions jobKeyOptions(Command& command, bool isWorkspace)
 {
     KeyOptions keys;
-    keys.add(command, "--code", "code", "The folder to run a copy of. By default the project that you are in");
-    keys.addList(command, "--link", "link",
+    keys.add(command, "--code FOLDER", "code", "The folder to run a copy of. By default the project that you are in");
+    keys.addList(command, "--link PATH", "link",
                  "An entry of the code that the job only reads, to link and not copy; may be repeated");
-    keys.add(command, "--time-limit", "timeLimit", "Such as 12h");
-    keys.add(command, "--cost-limit", "costLimit", "At the prices of --compute");
-    keys.add(command, "--idle-timeout", "idleTimeout",
+    keys.add(command, "--time-limit DURATION", "timeLimit", "Stop the job after this long, such as 12h");
+    keys.add(command, "--cost-limit AMOUNT", "costLimit",
+             "Stop the job once it has cost this much, at the prices of --compute");
+    keys.add(command, "--idle-timeout DURATION", "idleTimeout",
              isWorkspace ? "Stop it when idle for this long (default 1h)" : "Stop it when idle for this long");
     if (isWorkspace)
         return keys;
-    keys.add(command, "--deployment", "deployment.type", "master-worker, ps-worker, server-worker, collective or mpi");
-    keys.add(command, "--workers", "deployment.workers", "Of a distributed job, without its master");
-    keys.add(command, "--servers", "deployment.servers", "Of ps-worker and server-worker");
-    keys.add(command, "--master-port", "deployment.masterPort", "By default a free one");
-    keys.add(command, "--max-restarts", "maxRestarts", "Restarts in place after a failure");
-    keys.add(command, "--backoff-limit", "backoffLimit", "Further attempts through the queue");
-    keys.add(command, "--stop-grace", "stopGrace", "Time to save after Stop (default 30s)");
-    keys.add(command, "--keep-checkpoints", "checkpoints.keep", "By default all");
-    keys.add(command, "--from-checkpoint", "checkpoints.from", "A file or a folder to copy in first, or job:NAME");
-    keys.add(command, "--resume", "resume",
+    keys.add(command, "--deployment TYPE", "deployment.type",
+             "Run distributed: master-worker, ps-worker, server-worker, collective or mpi");
+    keys.add(command, "--workers N", "deployment.workers",
+             "The number of workers of a distributed job, without its master");
+    keys.add(command, "--servers N", "deployment.servers",
+             "The number of parameter servers, for ps-worker and server-worker");
+    keys.add(command, "--master-port PORT", "deployment.masterPort",
+             "The port at which a distributed job's tasks meet (default: a free one)");
+    keys.add(command, "--max-restarts N", "maxRestarts", "Restart at once after a failure, up to this many times");
+    keys.add(command, "--backoff-limit N", "backoffLimit", "Queue again after a failure, up to this many times");
+    keys.add(command, "--stop-grace DURATION", "stopGrace", "Time to save after Stop (default 30s)");
+    keys.add(command, "--keep-checkpoints N", "checkpoints.keep",
+             "Keep only this many of the newest checkpoints (default: all)");
+    keys.add(command, "--from-checkpoint PATH", "checkpoints.from",
+             "Start from this checkpoint: a file, a folder, or job:NAME for another job's");
+    keys.add(command, "--resume ARGUMENTS", "resume",
              "Arguments to append if there is a checkpoint, as in --resume='--from {checkpoint}'");
-    keys.add(command, "--webhook", "webhooks", "An address that hears of every event");
+    keys.add(command, "--webhook URL", "webhooks", "Post each of the job's events to this address");
     return keys;
 }
 
@@ -106,27 +113,32 @@ Result<JobSpec> asWorkspace(Session& session, const QStringList& arguments, JobS
 /// A workspace takes no command, but may take an ended job.
 void declareJobFromOptions(Command& command, bool isWorkspace)
 {
-    const QString& name = command.text("--name", "By default the script's name, made unique");
-    const QString& project = command.text("--project", "The project to put it in");
-    const QString& size = command.text("--compute", "One of the library's, instead of --cpus, --memory and --gpus");
-    const QString& cpus = command.text("--cpus", "CPUs to reserve, such as 4 or 0.5 (default 1)");
-    const QString& memory = command.text("--memory", "Memory to reserve, such as 8GiB");
-    const QString& gpus = command.text("--gpus", "GPUs of its own (default 0)");
-    const QString& gpuType = command.text("--gpu-type", "Such as a100");
+    const QString& name = command.text("--name NAME", "The job's name (default: the script's name, made unique)");
+    const QString& project = command.text("--project NAME", "The project that the job belongs to");
+    const QString& size =
+        command.text("--compute NAME", "A compute resource of the library, instead of --cpus, --memory and --gpus");
+    const QString& cpus = command.text("--cpus N", "CPUs to reserve, such as 4 or 0.5 (default 1)");
+    const QString& memory = command.text("--memory SIZE", "Memory to reserve, such as 8GiB");
+    const QString& gpus = command.text("--gpus N", "GPUs to reserve for this job alone (default 0)");
+    const QString& gpuType = command.text("--gpu-type TYPE", "Use only GPUs of this type, such as a100");
     const bool& urgent = command.flag("--urgent", "Wait ahead of all normal jobs");
-    const bool& preemptible = command.flag("--preemptible", "It may be stopped and queued again for an urgent job");
+    const bool& preemptible =
+        command.flag("--preemptible", "Let an urgent job preempt this one, which is then queued again");
     const QString& workdir = command.text(
-        "--workdir", "Run in this folder on the server or the cluster, and not in a copy; none is an empty one");
+        "--workdir FOLDER", "Run in this folder on the server or the cluster, and not in a copy; none is an empty one");
     const KeyOptions keys = jobKeyOptions(command, isWorkspace);
-    const QStringList& variables =
-        command.texts("-e,--env", "NAME=VALUE, or NAME to pass yours on; may be repeated", false);
-    const QString& environment = command.text(
-        "--environment", "One of the library's, or a file such as requirements.txt, instead of the active one");
-    const QStringList& packages = command.texts("--pip", "A package to add on top of that; may be repeated", false);
-    const QString& image = command.text("--image", "A container image to run in, instead of an environment");
+    const QStringList& variables = command.texts(
+        "-e,--env NAME=VALUE", "Set a variable. NAME alone passes on your shell's value; may be repeated", false);
+    const QString& environment =
+        command.text("--environment NAME",
+                     "An environment of the library, or a file such as requirements.txt (default: the active one)");
+    const QStringList& packages = command.texts(
+        "--pip PACKAGE", "Install this package for the job, on top of its environment; may be repeated", false);
+    const QString& image = command.text("--image IMAGE", "A container image to run in, instead of an environment");
     const QStringList& data =
-        command.texts("--data", "A data source of the library, a path or a URL; may be repeated", false);
-    const QStringList& credentials = command.texts("--credential", "VARIABLE=CREDENTIAL; may be repeated", false);
+        command.texts("--data SOURCE", "A data source of the library, a path or a URL; may be repeated", false);
+    const QStringList& credentials = command.texts(
+        "--credential VARIABLE=NAME", "Set a variable to the secret of a credential; may be repeated", false);
     const QStringList& words = isWorkspace
                                    ? command.texts("JOB", "An ended job, whose files and environment it gets", false)
                                    : command.texts("COMMAND", "The program and its arguments, after --", false);

@@ -7,7 +7,7 @@ namespace ty::cli {
 void declareSubmit(Command command)
 {
     const QString& path = command.text("FILE", "A job file in YAML or JSON, or - for standard input");
-    const QString& name = command.text("--name", "Replaces the file's name");
+    const QString& name = command.text("--name NAME", "The job's name, instead of the one in the file");
     command.runs([&, submitting = Submitting::declare(command)](Session& session) -> Result<int> {
         const JobSpec placement = TRY(submitting.placement());
         JobFile file = TRY(readJobFile(path, session.api().locator().home(), [&](const JobSpec& written) {

@@ -19,10 +19,11 @@ Result<int> printViewerLink(Session& session, const ViewerRequest& request, bool
 void declareTensorBoard(Command command)
 {
     command.alias("visualize");
-    const QStringList& words = command.texts("JOB", "Jobs or sweeps");
+    const QStringList& words = command.texts("JOB", "The jobs or sweeps, by id or name");
     const QString& project = command.project();
-    const QString& tool = command.text("--tool", "Another viewer, such as visualdl");
-    const QString& folder = command.text("--folder", "Start in this folder of each job, such as output or code/runs");
+    const QString& tool = command.text("--tool TOOL", "Start this viewer instead of TensorBoard, such as visualdl");
+    const QString& folder =
+        command.text("--folder FOLDER", "Start in this folder of each job, such as output or code/runs");
     const bool& isLazy = command.flag("--no-start", "Only make the link. The viewer starts when that is followed");
     const bool& allowsShared =
         command.flag("--allow-shared", "Start it even if other accounts on the computer could reach it");
@@ -52,8 +53,8 @@ void declareViewer(Command command)
         printTableOrJson(json, viewers.items, rows);
         return 0;
     });
-    Command stop = command.subcommand("stop", "Stop a viewer, and void its link");
-    stop.runs([&id = stop.text("ID", "From the list")](Session& session) -> Result<int> {
+    Command stop = command.subcommand("stop", "Stop a viewer, and revoke its link");
+    stop.runs([&id = stop.text("ID", "The viewer's id, from trainctl viewer list")](Session& session) -> Result<int> {
         TRY(session.ask(session.api().stopViewer(id)));
         return 0;
     });

@@ -5,7 +5,7 @@ namespace ty::cli {
 void declareWait(Command command)
 {
     const Command::JobArgument which = command.job();
-    const QString& timeout = command.text("--timeout", "Give up after this long, such as 30s, and exit 124");
+    const QString& timeout = command.text("--timeout DURATION", "Give up after this long, such as 30s, and exit 124");
     const bool& json = command.json();
     command.runs([&, which](Session& session) -> Result<int> {
         const Duration longestWait = TRY(optionValue("--timeout", timeout, parseDuration));

@@ -5,7 +5,7 @@ namespace ty::cli {
 
 void declareAudit(Command command)
 {
-    command.runs([&limit = command.text("--limit", "How many to list (default 100)"),
+    command.runs([&limit = command.text("--limit N", "How many to list (default 100)"),
                   &json = command.json()](Session& session) -> Result<int> {
         const int most = TRY(optionValue("--limit", limit, parseCount, 100));
         const auto page = [&session](const QString& cursor) { return session.api().audit(cursor); };

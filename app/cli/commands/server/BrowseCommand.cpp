@@ -6,7 +6,7 @@ namespace ty::cli {
 void declareBrowse(Command command)
 {
     const QStringList& folders =
-        command.texts("FOLDER", "On the server's disk or the cluster's. By default your home there", false);
+        command.texts("FOLDER", "A folder on the server or the cluster (default: your home there)", false);
     command.runs([&folders, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
         const QString folder = absolutePath(folders.value(0), "~", "~");
         const Page<FileEntry> page = TRY(session.ask(session.api().paths({folder, cluster})));

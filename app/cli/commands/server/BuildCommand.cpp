@@ -8,7 +8,7 @@ void declareEnvironmentBuild(Command command)
 {
     const ItemArgument which(command, LibraryKind::Environment);
     const QString& file = command.text("FILE", "An environment.yml, or - for standard input");
-    const QString& cluster = command.text("--cluster", "The cluster to build it on");
+    const QString& cluster = command.text("--cluster NAME", "The cluster to build it on");
     const bool& follow =
         command.flag("-f,--follow", "Print the log until the build ends, and exit 0 only if it completed");
     command.runs([&, which, &json = command.json()](Session& session) -> Result<int> {

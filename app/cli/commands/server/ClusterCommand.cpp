@@ -119,11 +119,11 @@ Result<LibraryItem> withKubeContext(Session& session, LibraryItem item)
 void declareClusterChecks(Command& command)
 {
     Command contexts = command.subcommand("contexts", "List the contexts of your kubeconfig on the server");
-    contexts.runs([&file = contexts.text("--kubeconfig", "Another than the usual one"),
+    contexts.runs([&file = contexts.text("--kubeconfig FILE", "Read this kubeconfig instead of the usual one"),
                    &json = contexts.json()](Session& session) { return listKubeContexts(session, file, json); });
     Command test =
         command.subcommand("test", "Connect, answer what ssh asks, and check each step; exits 1 if one fails");
-    test.runs([&name = test.text("NAME", "Its name"), &json = test.json()](Session& session) {
+    test.runs([&name = test.text("NAME", "The name in the library"), &json = test.json()](Session& session) {
         return testCluster(session, name, json);
     });
 

@@ -40,7 +40,7 @@ Result<QList<JobStatus>> parseEndedStatuses(const QString& text)
 void declareDiskFolder(Command command)
 {
     const QStringList& folders =
-        command.texts("FOLDER", "On the server's computer. Earlier jobs stay where they are", false);
+        command.texts("FOLDER", "A folder on the server's computer. Earlier jobs stay where they are", false);
     command.runs([&](Session& session) -> Result<int> {
         if (folders.size() > 1)
             return Error{ErrorCode::Invalid, Tr::tr("Give one folder.")};
@@ -59,12 +59,12 @@ void declareDiskFolder(Command command)
 void declareDiskClean(Command command)
 {
     const QString& status =
-        command.text("--status", "The jobs to remove for good: failed, stopped and completed, with commas");
+        command.text("--status LIST", "The jobs to remove for good: failed, stopped and completed, with commas");
     const bool& trash = command.flag("--trash", "Remove the jobs in the trash");
     const bool& cache = command.flag("--cache", "Remove downloads that no running job uses");
-    const QString& age =
-        command.text("--older-than", "Only what ended, was deleted or was downloaded this long ago, such as 30d");
-    const QString& project = command.text("--project", "Only this one's jobs");
+    const QString& age = command.text("--older-than DURATION",
+                                      "Only what ended, was deleted or was downloaded this long ago, such as 30d");
+    const QString& project = command.text("--project NAME", "Remove only the jobs of this project");
     const bool& yes = command.flag("--yes", "Remove them. Without this there is only the preview");
     const bool& json = command.json();
     command.runs([&](Session& session) -> Result<int> {

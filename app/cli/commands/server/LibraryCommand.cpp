@@ -66,11 +66,13 @@ void printUses(const ItemUses& uses)
 
 void declareReading(Command& parent, LibraryKind kind)
 {
-    Command list = parent.subcommand("list", "List them");
-    list.runs([kind, &project = list.text("--project", "Only what this project can use"), &json = list.json()](
-                  Session& session) { return printItems(session, session.api().library(kind, project), json); });
+    Command list = parent.subcommand("list", "List the items of this kind");
+    list.runs([kind, &project = list.text("--project NAME", "List only what this project can use"),
+               &json = list.json()](Session& session) {
+        return printItems(session, session.api().library(kind, project), json);
+    });
 
-    Command show = parent.subcommand("show", "Show one");
+    Command show = parent.subcommand("show", "Show an item's settings");
     show.runs(
         [which = ItemArgument(show, kind), &json = show.json(),
          &yaml = show.flag("--yaml", "Print it as a file that create and edit take")](Session& session) -> Result<int> {
@@ -85,7 +87,7 @@ void declareReading(Command& parent, LibraryKind kind)
             return 0;
         });
 
-    Command usedBy = parent.subcommand("used-by", "List the jobs and items that use one");
+    Command usedBy = parent.subcommand("used-by", "List the jobs and items that use an item");
     usedBy.runs([which = ItemArgument(usedBy, kind), &json = usedBy.json()](Session& session) -> Result<int> {
         const LibraryItem item = TRY(which.find(session));
         const ItemUses uses = TRY(session.api().usesOf(item.key()).wait());
@@ -106,7 +108,8 @@ void declareCreate(Command command, LibraryKind kind)
 {
     command.alias("add");
     const QStringList& names = command.texts("NAME", "Its name, unless the file gives one", false);
-    const QString* job = kind == LibraryKind::Template ? &command.text("--from-job", "Start from this job") : nullptr;
+    const QString* job =
+        kind == LibraryKind::Template ? &command.text("--from-job JOB", "Start from this job") : nullptr;
     command.runs([&names, job, options = ItemOptions(command, kind, true),
                   &json = command.json()](Session& session) -> Result<int> {
         if (names.size() > 1)
@@ -147,10 +150,10 @@ void declareEdit(Command command, LibraryKind kind)
 
 void declareCopyAndDelete(Command& parent, LibraryKind kind)
 {
-    Command copy = parent.subcommand("duplicate", "Make a copy of one");
+    Command copy = parent.subcommand("duplicate", "Copy an item");
     const ItemArgument original(copy, kind);
-    const QStringList& newName = copy.texts("NEW_NAME", "By default NAME-copy", false);
-    copy.runs([original, &newName, &target = copy.text("--to-project", "The copy's project, or all"),
+    const QStringList& newName = copy.texts("NEW_NAME", "The copy's name (default: NAME-copy)", false);
+    copy.runs([original, &newName, &target = copy.text("--to-project NAME", "The copy's project, or all"),
                &json = copy.json()](Session& session) -> Result<int> {
         const LibraryItem item = TRY(original.find(session));
         QString project = target;
@@ -163,7 +166,7 @@ void declareCopyAndDelete(Command& parent, LibraryKind kind)
         return 0;
     });
 
-    Command remove = parent.subcommand("delete", "Delete one. Jobs keep their copies, and no data is touched");
+    Command remove = parent.subcommand("delete", "Delete an item. Jobs keep their copies, and no data is touched");
     remove.runs([which = ItemArgument(remove, kind), &json = remove.json()](Session& session) -> Result<int> {
         const LibraryItem item = TRY(which.findToChange(session));
         TRY(session.api().removeItem(item.key()).wait());
@@ -188,8 +191,8 @@ void declareTest(Command command)
 void declareLibrary(Command command, LibraryKind kind)
 {
     declareReading(command, kind);
-    declareCreate(command.subcommand("create", "Create one, from options or a file"), kind);
-    declareEdit(command.subcommand("edit", "Change some of its keys, or replace it by a file"), kind);
+    declareCreate(command.subcommand("create", "Create an item, from options or a file"), kind);
+    declareEdit(command.subcommand("edit", "Change some of an item's keys, or replace it with a file"), kind);
     declareCopyAndDelete(command, kind);
     if (kind == LibraryKind::Cluster)
         declareClusterChecks(command);

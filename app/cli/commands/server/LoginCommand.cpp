@@ -34,9 +34,10 @@ Result<QString> agreeOnCertificate(const KnownServer& server, const QString& giv
 
 void declareLogin(Command command)
 {
-    const QString& address = command.text("SERVER", "Such as gpu1.example.org:8443");
-    const QString& name = command.text("--name", "Yours on that server");
-    const QString& fingerprint = command.text("--fingerprint", "Of its certificate, if no authority has signed that");
+    const QString& address = command.text("SERVER", "The server's address, such as gpu1.example.org:8443");
+    const QString& name = command.text("--name NAME", "Your member name on that server");
+    const QString& fingerprint = command.text(
+        "--fingerprint HASH", "The fingerprint of the server's certificate, if no authority has signed it");
     command.runs([&](Session&) -> Result<int> {
         const ServerProfiles profiles;
         const QString url = TRY(ServerProfiles::urlFrom(address));

@@ -7,12 +7,13 @@ namespace {
 class MemberOptions {
 public:
     explicit MemberOptions(Command& command)
-        : name(command.text("NAME", "The member's")), json(command.json()),
-          m_account(command.text("--account", "The Unix account that their jobs run as, or none")),
-          m_roles(command.texts(
-              "--role", "PROJECT=admin, researcher, viewer or none; * is all projects; may be repeated", false)),
-          m_admin(command.flag("--admin", "An admin of the server, as --role '*=admin'")),
-          m_urgent(command.text("--urgent", "yes or no: whether they may submit urgent jobs"))
+        : name(command.text("NAME", "The member's name")), json(command.json()),
+          m_account(command.text("--account NAME", "The Unix account that their jobs run as, or none")),
+          m_roles(command.texts("--role PROJECT=ROLE",
+                                "Give a role: admin, researcher, viewer or none. * is all projects; may be repeated",
+                                false)),
+          m_admin(command.flag("--admin", "Make them an admin of the server, as --role '*=admin' does")),
+          m_urgent(command.text("--urgent yes|no", "Whether they may submit urgent jobs"))
     {
     }
 
@@ -108,7 +109,7 @@ void declareMember(Command command)
     for (const bool disables : {true, false}) {
         Command verb = disables ? command.subcommand("disable", "Shut a member out, and stop their waiting jobs")
                                 : command.subcommand("enable", "Let a disabled member in again");
-        verb.runs([disables, &name = verb.text("NAME", "The member's"), &json = verb.json()](Session& session) {
+        verb.runs([disables, &name = verb.text("NAME", "The member's name"), &json = verb.json()](Session& session) {
             const auto change = [disables](Member member) {
                 member.disabled = disables;
                 return member;
@@ -118,7 +119,7 @@ void declareMember(Command command)
     }
 
     Command reset = command.subcommand("reset-password", "Print a new password, and revoke the member's tokens");
-    reset.runs([&name = reset.text("NAME", "The member's"), &json = reset.json()](Session& session) {
+    reset.runs([&name = reset.text("NAME", "The member's name"), &json = reset.json()](Session& session) {
         return printMember(session.ask(session.api().resetPassword(name)), json);
     });
 }

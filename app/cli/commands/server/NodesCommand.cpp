@@ -25,8 +25,8 @@ void printNode(const NodeReport& node)
 
 void declareGpuMode(Command command, GpuMode mode)
 {
-    const QString& index = command.text("GPU", "Its number, as nvidia-smi has it");
-    const QString& name = command.text("--node", "By default the cluster's first");
+    const QString& index = command.text("GPU", "The GPU's number, as nvidia-smi shows it");
+    const QString& name = command.text("--node NAME", "The GPU's node (default: the cluster's first)");
     command.runs([&, mode, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
         const int gpu = TRY(optionValue("GPU", index, parseCount, -1));
         const Page<NodeReport> nodes = TRY(session.ask(session.api().nodes(cluster)));
@@ -60,10 +60,10 @@ void printClusterNodes(const QList<NodeReport>& nodes)
 
 void declareNodes(Command command)
 {
-    declareGpuMode(command.subcommand("withdraw", "Hand a GPU to no new job"), GpuMode::Withdrawn);
-    declareGpuMode(command.subcommand("share", "Hand a GPU out even while an outside process uses it"),
+    declareGpuMode(command.subcommand("withdraw", "Give a GPU to no new job"), GpuMode::Withdrawn);
+    declareGpuMode(command.subcommand("share", "Give a GPU to jobs even while an outside process uses it"),
                    GpuMode::Shared);
-    declareGpuMode(command.subcommand("restore", "Undo either of those"), GpuMode::Normal);
+    declareGpuMode(command.subcommand("restore", "Undo withdraw or share"), GpuMode::Normal);
     command.runsAlone([&cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
         const Page<NodeReport> nodes = TRY(session.ask(session.api().nodes(cluster)));
         if (json)

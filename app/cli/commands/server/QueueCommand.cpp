@@ -75,7 +75,7 @@ void declareQueueMove(Command command)
 {
     const Command::JobArgument which = command.job();
     const QStringList& words = command.texts("WHERE", "top, up, down or bottom; or before JOB, or after JOB");
-    const QString& cluster = command.text("--cluster", "Its cluster. On Slurm, Slurm's ids then name jobs too");
+    const QString& cluster = command.text("--cluster NAME", "The job's cluster. On Slurm, JOB may then be Slurm's id");
     const bool& json = command.json();
     command.runs([&, which](Session& session) -> Result<int> {
         QueueMove move{fromKey<QueueStep>(words.first())};
@@ -120,9 +120,11 @@ void declareQueuePause(Command command, bool isPaused)
 void declareQueuePolicy(Command command)
 {
     KeyOptions keys;
-    keys.add(command, "--preemption", "preemption", "on or off: whether urgent jobs may stop preemptible ones");
-    keys.add(command, "--default-time-limit", "defaultTimeLimit", "For a new job that gives none; none removes it");
-    keys.add(command, "--max-time-limit", "maxTimeLimit", "A job that asks for more is refused; none removes it");
+    keys.add(command, "--preemption on|off", "preemption", "Whether urgent jobs may preempt preemptible ones");
+    keys.add(command, "--default-time-limit DURATION", "defaultTimeLimit",
+             "The time limit of a new job that gives none; none removes it");
+    keys.add(command, "--max-time-limit DURATION", "maxTimeLimit",
+             "Refuse a job that asks for more time; none removes this limit");
     command.runs([keys, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
         const Queue queue = TRY(session.ask(session.api().queue(cluster, 0)));
         const QueuePolicy policy = TRY(readQueuePolicy(keys.changed(writeQueuePolicy(queue.policy))));
@@ -147,7 +149,7 @@ void declareQueue(Command command)
     declareQueuePause(command.subcommand("pause", "Start no job until the queue is resumed"), true);
     declareQueuePause(command.subcommand("resume", "Start jobs again"), false);
     declareQueuePolicy(command.subcommand("policy", "Show or change preemption and the time limits"));
-    const QString& limit = command.text("--limit", "How many to list (default 1000)");
+    const QString& limit = command.text("--limit N", "How many to list (default 1000)");
     command.runsAlone([&limit, &cluster = command.cluster(), &json = command.json()](Session& session) -> Result<int> {
         const int most = TRY(optionValue("--limit", limit, parseCount, 1000));
         const Queue queue = TRY(session.ask(session.api().queue(cluster, most)));

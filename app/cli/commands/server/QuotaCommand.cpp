@@ -10,8 +10,10 @@ class QuotaArgument {
 public:
     explicit QuotaArgument(Command& command)
         : cluster(command.cluster()),
-          m_project(command.text("--project", "Its name, or '*' for each that has no quota of its own")),
-          m_member(command.text("--member", "The same for a member"))
+          m_project(command.text("--project NAME",
+                                 "The quota's project, or '*' for each project that has no quota of its own")),
+          m_member(
+              command.text("--member NAME", "The quota's member, or '*' for each member who has no quota of their own"))
     {
     }
 
@@ -45,11 +47,12 @@ void declareQuotaSet(Command command)
 {
     const QuotaArgument which(command);
     KeyOptions keys;
-    keys.add(command, "--gpus", "gpus", "At one time");
-    keys.add(command, "--cpus", "cpus", "At one time");
-    keys.add(command, "--jobs", "jobs", "Running at one time");
-    keys.add(command, "--default-time-limit", "defaultTimeLimit", "For a new job that gives none");
-    keys.add(command, "--max-time-limit", "maxTimeLimit", "A job that asks for more is refused");
+    keys.add(command, "--gpus N", "gpus", "The most GPUs that may be in use at one time");
+    keys.add(command, "--cpus N", "cpus", "The most CPUs that may be in use at one time");
+    keys.add(command, "--jobs N", "jobs", "The most jobs that may run at one time");
+    keys.add(command, "--default-time-limit DURATION", "defaultTimeLimit",
+             "The time limit of a new job that gives none");
+    keys.add(command, "--max-time-limit DURATION", "maxTimeLimit", "Refuse a job that asks for more time");
     command.runs([which, keys, &json = command.json()](Session& session) -> Result<int> {
         const Quota before = TRY(which.find(session));
         Quota wanted = TRY(readQuota(keys.changed(writeQuota(before))));

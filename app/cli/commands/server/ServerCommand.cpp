@@ -103,23 +103,23 @@ Result<int> restore(Session& session, const QStringList& arguments)
 
 void declareRestoreOfBackup(Command command)
 {
-    command.runs(
-        [&folder = command.text("FOLDER", "The backup"),
-         &key = command.text("--key", "A copy of secret.key, if the data folder no longer has it"),
-         &withoutSecrets = command.flag("--without-secrets", "Go on although that key is lost"),
-         &incomplete = command.flag("--incomplete", "Go on although the backup has lost files"),
-         &config = command.text("--config", "A team server's config file; stop its service first")](Session& session) {
-            QStringList arguments{"--restore", folder};
-            if (!key.isEmpty())
-                arguments << "--key" << key;
-            if (withoutSecrets)
-                arguments << "--without-secrets";
-            if (incomplete)
-                arguments << "--incomplete";
-            if (!config.isEmpty())
-                arguments << "--config" << config;
-            return restore(session, arguments);
-        });
+    command.runs([&folder = command.text("FOLDER", "The backup's folder"),
+                  &key = command.text("--key FILE", "A copy of secret.key, if the data folder no longer has it"),
+                  &withoutSecrets = command.flag("--without-secrets", "Go on although that key is lost"),
+                  &incomplete = command.flag("--incomplete", "Go on although the backup has lost files"),
+                  &config = command.text("--config FILE", "A team server's config file; stop its service first")](
+                     Session& session) {
+        QStringList arguments{"--restore", folder};
+        if (!key.isEmpty())
+            arguments << "--key" << key;
+        if (withoutSecrets)
+            arguments << "--without-secrets";
+        if (incomplete)
+            arguments << "--incomplete";
+        if (!config.isEmpty())
+            arguments << "--config" << config;
+        return restore(session, arguments);
+    });
 }
 
 void declareServerChoice(Command& command)
@@ -158,7 +158,7 @@ void declareServer(Command command)
     });
 
     Command backup = command.subcommand("backup", "Copy all of the server's data, while it goes on working");
-    backup.runs([&folder = backup.text("FOLDER", "A new one, on the server's computer"),
+    backup.runs([&folder = backup.text("FOLDER", "A new folder on the server's computer"),
                  &withoutClusters = backup.flag("--without-clusters", "Leave out the results that lie on clusters")](
                     Session& session) { return backUp(session, folder, !withoutClusters); });
     declareRestoreOfBackup(command.subcommand("restore", "Bring a backup back; it starts no job"));

@@ -5,8 +5,9 @@ namespace {
 
 void declareTokenCreate(Command command)
 {
-    const QString& name = command.text("NAME", "What it is for");
-    const QString& expiresIn = command.text("--expires-in", "Such as 90d (default never)");
+    const QString& name = command.text("NAME", "The token's name, which says what it is for");
+    const QString& expiresIn =
+        command.text("--expires-in DURATION", "Let it expire after this long, such as 90d (default: never)");
     const bool& accessKey = command.flag("--access-key", "Make it an access key too, for a cloud's SDK to sign with");
     const bool& json = command.json();
     command.runs([&](Session& session) -> Result<int> {
@@ -40,8 +41,9 @@ void declareToken(Command command)
     Command list = command.subcommand("list", "List the tokens, without their secrets");
     list.runs([&json = list.json()](Session& session) { return printTokens(session, json); });
     Command revoke = command.subcommand("revoke", "End a token, and close its open streams");
-    revoke.runs([&name = revoke.text("NAME", "The token's"),
-                 &member = revoke.text("--member", "Whose it is, if not yours")](Session& session) -> Result<int> {
+    revoke.runs([&name = revoke.text("NAME", "The token's name"),
+                 &member = revoke.text("--member NAME", "The token's owner, if that is not you")](
+                    Session& session) -> Result<int> {
         TRY(session.ask(session.api().revokeToken(name, member)));
         printLine(Tr::tr("%1: revoked").arg(name));
         return 0;

@@ -46,9 +46,11 @@ void declareUpload(Command command)
 void declareDataUpload(Command command)
 {
     const ItemArgument which(command, LibraryKind::Data);
-    const QString& cluster = command.text("--cluster", "The cluster to copy it to");
-    const QString& from = command.text("--from", "A file or a folder on this computer. By default the source's path");
-    const QString& to = command.text("--to", "By default its location there, or else a place in the work folder");
+    const QString& cluster = command.text("--cluster NAME", "The cluster to copy it to");
+    const QString& from =
+        command.text("--from PATH", "A file or a folder on this computer. By default the source's path");
+    const QString& to = command.text(
+        "--to PATH", "The folder on the cluster (default: its location there, or a place in the work folder)");
     command.runs([&, which, &json = command.json()](Session& session) -> Result<int> {
         if (!JobSpec{.cluster = cluster}.isOnCluster())
             return Error{ErrorCode::Invalid, Tr::tr("Say where to copy it, with --cluster.")};

@@ -4,11 +4,11 @@ namespace ty::cli {
 
 void declareUsage(Command command)
 {
-    const QString& by = command.text("--by", "project, member or both (the default)");
-    const QString& from = command.text("--from", "A time, or an age such as 30d");
-    const QString& to = command.text("--to", "A time, or an age");
-    const QString& project = command.text("--project", "Only this one");
-    const QString& cluster = command.text("--cluster", "Only this one");
+    const QString& by = command.text("--by WHAT", "Group by project, member or both (the default)");
+    const QString& from = command.text("--from TIME", "Start at this time, or this long ago, such as 30d");
+    const QString& to = command.text("--to TIME", "End at this time, or this long ago");
+    const QString& project = command.text("--project NAME", "Count only this project");
+    const QString& cluster = command.text("--cluster NAME", "Count only this cluster");
     const bool& csv = command.flag("--csv", "Print CSV");
     const bool& json = command.json();
     command.runs([&](Session& session) -> Result<int> {

@@ -26,9 +26,10 @@ void declareDeliveries(Command command)
 
 void declareWebhookTest(Command command)
 {
-    const QString& url = command.text("URL", "The receiver");
-    const QString& credential = command.text("--credential", "Sign with this one's secret, instead of your key");
-    const QString& project = command.text("--project", "The credential's project");
+    const QString& url = command.text("URL", "The receiver's address");
+    const QString& credential =
+        command.text("--credential NAME", "Sign with this credential's secret, instead of your key");
+    const QString& project = command.text("--project NAME", "The credential's project");
     const bool& json = command.json();
     command.runs([&](Session& session) -> Result<int> {
         const Delivery tried =

@@ -4,7 +4,6 @@
 
 #include <csignal>
 #include <fcntl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace ty::server {
@@ -202,7 +201,8 @@ void LocalTask::watchRunner(const sys::ProcessId& runner)
     if (std::exchange(m_watchedPid, runner.pid) == runner.pid)
         return;
     m_runnerExit.reset();
-    m_runnerHandle = sys::File(static_cast<int>(::syscall(SYS_pidfd_open, runner.pid, 0)));
+    constexpr long pidfdOpen = 434; // On every processor. The portable build's headers are older than this call.
+    m_runnerHandle = sys::File(static_cast<int>(::syscall(pidfdOpen, runner.pid, 0)));
     if (!m_runnerHandle) {
         m_timer.start(unwatchedCheckInterval);
         return;
