@@ -29,8 +29,9 @@ install(FILES completion/trainctl.bash DESTINATION ${data}/bash-completion/compl
 install(FILES completion/_trainctl DESTINATION ${data}/zsh/vendor-completions)
 install(FILES completion/trainctl.fish DESTINATION ${data}/fish/vendor_completions.d)
 install(FILES team/server.yaml DESTINATION ${data}/trainyard)
+install(FILES ../CONTRIBUTING.md ../SECURITY.md ../THIRD-PARTY-NOTICES.md ../CHANGELOG.md DESTINATION ${data}/doc/trainyard-server)
 install(DIRECTORY ../docs/ DESTINATION ${data}/doc/trainyard-server/manual)
-# What the manual links to.
+# What the manual names.
 install(DIRECTORY ../resources/templates DESTINATION ${data}/doc/trainyard-server/resources PATTERN __pycache__ EXCLUDE)
 install(FILES ../resources/openapi.yaml ../resources/viewers.yaml DESTINATION ${data}/doc/trainyard-server/resources)
 install(FILES kubernetes/role.yaml DESTINATION ${data}/doc/trainyard-server/packaging/kubernetes)
