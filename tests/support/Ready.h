@@ -30,8 +30,10 @@ inline QString offlineHub()
 /// The log, once the job has completed. A real training may outlast one wait, as long as it prints.
 inline QString trainedLog(Yard& yard, const Job& job)
 {
-    for (QByteArray log; !hasEnded(yard.job(job.id).status()); log = yard.log(job.id))
-        WAIT_UNTIL(hasEnded(yard.job(job.id).status()) || yard.log(job.id) != log);
+    // The log of several tasks has only whole lines, so it is silent during a progress bar. The progress is not.
+    const auto signOfLife = [&] { return std::pair(yard.log(job.id), yard.job(job.id).progress.points); };
+    for (auto last = signOfLife(); !hasEnded(yard.job(job.id).status()); last = signOfLife())
+        WAIT_UNTIL(hasEnded(yard.job(job.id).status()) || signOfLife() != last);
     const Job ended = yard.job(job.id);
     if (ended.status() != JobStatus::Completed)
         throw std::runtime_error((ended.current().reason.text + '\n' + yard.log(job.id).right(3000)).toStdString());

@@ -29,8 +29,12 @@ def main() -> None:
         network.load_parameters(str(checkpoint / "model.params"), ctx=device)
     else:
         network.initialize(mx.init.Xavier(), ctx=device)
-    # The workers keep the optimizer's state, since that of a server cannot be saved.
-    trainer = mx.gluon.Trainer(network.collect_params(), "adam", kvstore=store, update_on_kvstore=False)
+    # The servers only add up the gradients. Their optimizer's state could not be saved, and a Trainer that is given
+    # the store fetches its first weights without waiting, so that a slow worker can get a gradient in their place.
+    trainer = mx.gluon.Trainer(network.collect_params(), "adam", kvstore=None)
+    gradients = [weight.grad() for weight in network.collect_params().values()]
+    keys = list(range(len(gradients)))
+    store.init(keys, gradients)
     if checkpoint:
         trainer.load_states(str(checkpoint / "trainer.states"))
 
@@ -52,6 +56,8 @@ def main() -> None:
             with mx.autograd.record():
                 losses = loss_of(network(mx.nd.array(images[rows], device)), mx.nd.array(labels[rows], device))
             losses.backward()
+            if store.num_workers > 1:
+                store.pushpull(keys, gradients)
             trainer.step(len(rows) * store.num_workers)
             total += losses.sum().asscalar()
         print(f"epoch {epoch}/{options.epochs}  loss={total / len(shard):.4f}")
