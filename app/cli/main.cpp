@@ -115,6 +115,9 @@ Result<int> execute(int argc, char** argv)
         if (error.get_exit_code() == 0)
             return app.exit(error);
         QString message = fromUtf8(error.what()) + Tr::tr("\nAdd --help to see what it takes.");
+        if (argv[1] == std::string_view("run") && trailing.isEmpty() && error.get_name() == "ExtrasError")
+            message = fromUtf8(error.what())
+                      + Tr::tr("\nPut -- before your command: trainctl run -- python train.py --lr 0.1");
         if (!commandNamesOf(app).contains(argv[1]) && argv[1][0] != '-')
             message = noSuchCommand(app, argv[1]);
         printError({ErrorCode::Invalid, message});

@@ -19,9 +19,9 @@ QString pageText(const QString& path)
 QStringList searchTermsIn(const QString& words)
 {
     static const QRegularExpression between(R"([^\w.-]+)");
-    static const QStringList small{"a",  "an", "are", "can", "do",  "does", "how",  "i",     "in",
-                                   "is", "it", "my",  "of",  "the", "to",   "what", "where", "why"};
-    static const QRegularExpression ending("(?<=\\w{4})(ing|es|e|s)$");
+    static const QStringList small{"a",  "an", "are", "can", "do", "does", "how",  "i",     "in", "is",
+                                   "it", "my", "of",  "the", "to", "what", "when", "where", "why"};
+    static const QRegularExpression ending("(?<=\\w{4})(ing|ed|es|e|s|y)$");
     QStringList terms;
     for (const QString& word : words.toLower().split(between, Qt::SkipEmptyParts)) {
         if (!small.contains(word))
@@ -30,21 +30,17 @@ QStringList searchTermsIn(const QString& words)
     return terms;
 }
 
-/// 0 if it lacks one of the terms. A heading counts most.
-double relevanceOf(const Manual::Section& section, const QStringList& terms)
+/// A term counts most in a heading, and less in a long text.
+double weightIn(const Manual::Section& section, const QRegularExpression& term)
 {
-    double sum = 0;
-    for (const QString& term : terms) {
-        double score = std::log1p(static_cast<double>(section.text.count(term, Qt::CaseInsensitive)));
-        if (section.title.contains(term, Qt::CaseInsensitive))
-            score += 6;
-        if (section.pageTitle.contains(term, Qt::CaseInsensitive))
-            score += 2;
-        if (score == 0)
-            return 0;
-        sum += score;
-    }
-    return sum;
+    const auto count = static_cast<double>(section.text.count(term));
+    const double length = static_cast<double>(section.text.size()) / 1500;
+    double weight = 2 * count / (count + 0.5 + length);
+    if (section.title.contains(term))
+        weight += 2;
+    else if (section.pageTitle.contains(term))
+        weight += 0.5;
+    return weight;
 }
 
 } // namespace
@@ -53,15 +49,18 @@ Manual::Manual(const QString& folder)
 {
     static const QRegularExpression entry(R"(^(?:## (.+)|- \[(.+?)\]\(([\w-]+\.md)\)))",
                                           QRegularExpression::MultilineOption);
+    QString part;
     for (const QRegularExpressionMatch& match : entry.globalMatch(pageText(folder + "/README.md"))) {
         const QString page = match.captured(3);
         m_contents << Entry{match.captured(1) + match.captured(2), page};
         if (!page.isEmpty())
-            addSections(page, pageText(folder + '/' + page));
+            addSections(page, pageText(folder + '/' + page), part == "For contributors");
+        else
+            part = match.captured(1);
     }
 }
 
-void Manual::addSections(const QString& page, const QString& text)
+void Manual::addSections(const QString& page, const QString& text, bool isForContributors)
 {
     QString pageTitle;
     bool isInCode = false;
@@ -72,7 +71,7 @@ void Manual::addSections(const QString& page, const QString& text)
             const QString title = line.section(' ', 1).remove('`');
             if (pageTitle.isEmpty())
                 pageTitle = title;
-            m_sections << Section{page + '#' + anchorOf(title), pageTitle, title};
+            m_sections << Section{page + '#' + anchorOf(title), pageTitle, title, {}, isForContributors};
         } else if (!pageTitle.isEmpty()) {
             m_sections.last().text += line + '\n';
         }
@@ -81,13 +80,33 @@ void Manual::addSections(const QString& page, const QString& text)
 
 QList<Manual::Section> Manual::search(const QString& words) const
 {
-    const QStringList terms = searchTermsIn(words);
+    QList<double> scores(m_sections.size());
+    QList<int> matches(m_sections.size());
+    for (const QString& word : searchTermsIn(words)) {
+        const QRegularExpression term("(?<![a-z])" + QRegularExpression::escape(word),
+                                      QRegularExpression::CaseInsensitiveOption);
+        QList<double> weights;
+        for (const Section& section : m_sections)
+            weights << weightIn(section, term);
+        const auto having = static_cast<double>(weights.size() - weights.count(0.0));
+        const double rarity = std::log1p(static_cast<double>(weights.size()) / std::max(1.0, having));
+        for (qsizetype i = 0; i < weights.size(); ++i) {
+            scores[i] += rarity * weights[i];
+            matches[i] += weights[i] > 0 ? 1 : 0;
+        }
+    }
     std::multimap<double, Section, std::greater<>> ranked;
-    for (const Section& section : m_sections) {
+    for (qsizetype i = 0; i < m_sections.size(); ++i) {
+        const Section& section = m_sections[i];
+        double score = scores[i] * matches[i];
         if (section.title.contains(words.trimmed(), Qt::CaseInsensitive))
-            ranked.emplace(100 + relevanceOf(section, terms), section);
-        else if (const double relevance = relevanceOf(section, terms); relevance > 0)
-            ranked.emplace(relevance, section);
+            score *= 3;
+        else if (section.text.contains(words.trimmed(), Qt::CaseInsensitive))
+            score *= 2;
+        if (section.isForContributors)
+            score /= 4;
+        if (score > 0)
+            ranked.emplace(score, section);
     }
     QList<Section> found;
     for (const auto& [relevance, section] : ranked)
@@ -122,7 +141,7 @@ QString Manual::placeFor(ReasonCode code)
     case CudaOutOfMemory:
         return "troubleshooting.md#out-of-memory";
     case DiskFull:
-        return "troubleshooting.md#the-disk-is-full";
+        return "troubleshooting.md#free-disk-space";
     case BuildFailed:
         return "environments.md#building";
     case PullFailed:

@@ -14,6 +14,7 @@ public:
         QString pageTitle;
         QString title;
         QString text;
+        bool isForContributors = false;
     };
     struct Entry {
         QString title;
@@ -24,7 +25,7 @@ public:
     explicit Manual(const QString& folder);
 
     const QList<Entry>& contents() const { return m_contents; }
-    /// The sections that have all of these words, the best first.
+    /// The sections that have any of these words, the best first.
     QList<Section> search(const QString& words) const;
     /// As GitHub makes it of a heading.
     static QString anchorOf(const QString& heading);
@@ -32,7 +33,7 @@ public:
     static QString placeFor(ReasonCode code);
 
 private:
-    void addSections(const QString& page, const QString& text);
+    void addSections(const QString& page, const QString& text, bool isForContributors);
 
     QList<Entry> m_contents;
     QList<Section> m_sections;

@@ -37,7 +37,15 @@ private slots:
         emit page.anchorClicked(QUrl("curves.md#compare"));
         QCOMPARE(page.source().fileName(), "curves.md");
         QCOMPARE(console.find<QListWidget>("Contents").currentItem()->text(), "Curves");
+        VERIFY_CONTAINS(page.toPlainText(), "must have. | separates");
+        QVERIFY(!page.document()
+                     ->resource(QTextDocument::ImageResource, QUrl("images/compare.png"))
+                     .value<QImage>()
+                     .isNull());
         takeStepPicture(*page.window());
+        emit page.anchorClicked(QUrl("clusters.md#adding-one"));
+        takeStepPicture(*page.window());
+        page.backward();
         console.type("Search the manual", "where is my model");
         QTest::keyClick(&console.find<QLineEdit>("Search the manual"), Qt::Key_Return);
         WAIT_UNTIL(headingAtTopOf(page) == "Where is my model?");
@@ -52,7 +60,7 @@ private slots:
         for (const QString& key : allKeys<ReasonCode>()) {
             const QString place = Manual::placeFor(*fromKey<ReasonCode>(key));
             const auto isThere = [&place](const Manual::Section& section) { return section.place.startsWith(place); };
-            QVERIFY2(std::ranges::any_of(manual.search("e"), isThere), qPrintable(place));
+            QVERIFY2(std::ranges::any_of(manual.search("job th"), isThere), qPrintable(place));
         }
     }
 
@@ -63,6 +71,11 @@ private slots:
         QTest::newRow("how do I resume") << "checkpoints.md#resuming";
         QTest::newRow("my job waits") << "troubleshooting.md#my-job-waits";
         QTest::newRow("out of memory") << "troubleshooting.md#out-of-memory";
+        QTest::newRow("log scale") << "curves.md#the-charts";
+        QTest::newRow("free disk space") << "troubleshooting.md#free-disk-space";
+        QTest::newRow("environment variable") << "environments.md#environment-variables";
+        QTest::newRow("notify when finished") << "webhooks.md#webhooks";
+        QTest::newRow("choose gpu") << "queue.md#choosing-a-gpu";
         QTest::newRow("sweeps") << "curves.md#sweeps";
         QTest::newRow("VS Code") << "workspaces.md#vs-code-ssh-and-rsync";
         QTest::newRow("upgrade") << "install.md#upgrade-or-remove";

@@ -79,7 +79,7 @@ private slots:
         expect(console, "quota");
         QVERIFY(!console.text().contains("needs the packages"));
 
-        WAIT_UNTIL(console.isEnabled("Train Fashion-MNIST"));
+        must(yard.trainctl({"quota", "delete", "--project", "default"}));
         QVERIFY(QDir(yard.path("pictures")).removeRecursively());
         console.click("Train Fashion-MNIST");
         expect(console, "pictures” does not exist. It needs the packages dataset-fashion-mnist");

@@ -10,6 +10,7 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QPushButton>
+#include <QResource>
 #include <QScreen>
 #include <QTextBrowser>
 
@@ -17,6 +18,18 @@ namespace ty::ui {
 namespace {
 
 constexpr int placeRole = Qt::UserRole;
+
+class MarkdownBrowser : public QTextBrowser {
+public:
+    QVariant loadResource(int type, const QUrl& name) override
+    {
+        const QString path = ':' + (name.isRelative() ? "/docs/" + name.path() : name.path());
+        if (type == QTextDocument::ImageResource)
+            return QImage(path).scaledToWidth(qRound(pictureWidthIn(*this) * devicePixelRatioF()),
+                                              Qt::SmoothTransformation);
+        return forQtMarkdown(QString::fromUtf8(QResource(path).uncompressedData()));
+    }
+};
 
 } // namespace
 
@@ -34,7 +47,7 @@ ManualWindow* ManualWindow::open(QWidget* from, const QString& place)
 
 ManualWindow::ManualWindow(QWidget* parent)
     : QWidget(parent, Qt::Window), m_manual(":/docs"), m_search(makeSearchBox(tr("Search the manual"))),
-      m_list(new QListWidget), m_page(new QTextBrowser)
+      m_list(new QListWidget), m_page(new MarkdownBrowser)
 {
     setWindowTitle(tr("Trainyard manual"));
     m_list->setAccessibleName(tr("Contents"));
@@ -101,7 +114,7 @@ void ManualWindow::showPage(const QUrl& page)
 
 void ManualWindow::dressPage()
 {
-    applyMarkdownLook(*m_page->document(), m_page->viewport()->width());
+    applyMarkdownLook(*m_page);
 }
 
 void ManualWindow::changeEvent(QEvent* event)
@@ -132,7 +145,7 @@ void ManualWindow::fillList()
         add(section.title == section.pageTitle ? section.title : section.pageTitle + " › " + section.title,
             section.place);
     if (m_list->count() == 0)
-        add(tr("No page has all of these words."), {});
+        add(tr("No page has these words."), {});
 }
 
 } // namespace ty::ui

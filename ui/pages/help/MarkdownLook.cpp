@@ -3,15 +3,19 @@
 #include "models/presentation/Manual.h"
 #include "ui/theme/Theme.h"
 
+#include <QRegularExpression>
 #include <QTextBlock>
 #include <QTextCursor>
 #include <QTextDocument>
+#include <QTextEdit>
 #include <QTextTable>
 
 namespace ty::ui {
 namespace {
 
 constexpr int pageMargin = 2 * space::m;
+constexpr QChar barInTable(0xE000); // From Unicode's private area.
+constexpr QChar nothingToSee(0x200B);
 
 bool isCodeBlock(const QTextBlock& block)
 {
@@ -30,12 +34,16 @@ void dressBlock(const QTextBlock& block)
     } else if (isCodeBlock(block)) {
         format.setBackground(theme::color(ColorRole::Sunken));
         format.setNonBreakableLines(false);
-        format.setLineHeight(3, QTextBlockFormat::LineDistanceHeight);
+        format.setLineHeight(100, QTextBlockFormat::ProportionalHeight); // More would leave stripes.
+        format.setTextIndent(space::s);
         format.setBottomMargin(isCodeBlock(block.next()) ? 0 : space::m);
     } else if (block.textList() && block.next().textList()) {
         format.setBottomMargin(space::xs);
     } else if (block.text() == QChar(QChar::ObjectReplacementCharacter)) {
         format.setLineHeight(100, QTextBlockFormat::ProportionalHeight);
+    } else if (block.text() == nothingToSee) {
+        format.setLineHeight(1, QTextBlockFormat::FixedHeight);
+        format.setBottomMargin(0);
     }
     cursor.setBlockFormat(format);
 }
@@ -44,7 +52,7 @@ QTextCharFormat dressed(QTextCharFormat format, const QTextBlock& block, int wid
 {
     const int level = block.blockFormat().headingLevel();
     if (format.isImageFormat()) {
-        format.setProperty(QTextFormat::ImageWidth, width - 3 * pageMargin);
+        format.setProperty(QTextFormat::ImageWidth, static_cast<double>(width));
     } else if (level > 0) {
         format.setFont(theme::font(std::array{Type::Title, Type::Heading, Type::Strong}.at(std::min(level, 3) - 1)));
         format.clearProperty(QTextFormat::FontSizeAdjustment);
@@ -63,7 +71,7 @@ QTextCharFormat dressed(QTextCharFormat format, const QTextBlock& block, int wid
 void dressTable(QTextTable& table)
 {
     QTextTableFormat format = table.format();
-    format.setWidth(QTextLength(QTextLength::PercentageLength, 100));
+    format.setWidth(QTextLength(QTextLength::PercentageLength, 99));
     format.setBorderCollapse(true);
     format.setBorder(1);
     format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
@@ -77,10 +85,33 @@ void dressTable(QTextTable& table)
 
 } // namespace
 
-void applyMarkdownLook(QTextDocument& document, int width)
+QString forQtMarkdown(const QString& markdown)
 {
+    QString text = markdown;
+    // Qt would take the table's first cell for more code.
+    text.replace("```\n\n|", QString("```\n\n%1\n\n|").arg(nothingToSee));
+    // Qt keeps the backslash inside code.
+    static const QRegularExpression row("^\\|.*", QRegularExpression::MultilineOption);
+    for (const QRegularExpressionMatch& match : row.globalMatch(markdown)) {
+        if (match.captured().contains("\\|"))
+            text.replace(match.captured(), match.captured().replace("\\|", barInTable));
+    }
+    return text;
+}
+
+int pictureWidthIn(const QTextEdit& view)
+{
+    return view.width() - 3 * pageMargin;
+}
+
+void applyMarkdownLook(QTextEdit& view)
+{
+    QTextDocument& document = *view.document();
+    const int width = pictureWidthIn(view);
     QTextCursor cursor(&document);
     cursor.beginEditBlock();
+    for (QTextCursor bar = document.find(barInTable); !bar.isNull(); bar = document.find(barInTable, bar))
+        bar.insertText("|");
     document.setDocumentMargin(pageMargin);
     document.setIndentWidth(space::xl);
     for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
