@@ -184,6 +184,11 @@ private slots:
         QCOMPARE(hpc.completedLog(sealed.id), "********\nretsulc-eht-fo\n");
         QCOMPARE(shell(hpc, "grep -rl of-the-cluster ~/data " + hpc.job(sealed.id).clusterFolder + " || true"), "");
 
+        const Job open = hpc.waitForOutput(hpc.Yard::start(Yard::farGate(), "cluster: sealed"), "waiting");
+        QCOMPARE(hpc.trainctl({"connect", open.id, "--", "sh", "-c", "echo $HF_TOKEN | rev"}).output,
+                 "retsulc-eht-fo\n");
+        Yard::releaseFar(open);
+
         const Job failed = hpc.waitFor(hpc.start("true", "slurm: {setup: module load cuda}").id, JobStatus::Failed);
         VERIFY_CONTAINS(failed.current().reason.text, "module: command not found");
         VERIFY_CONTAINS(hpc.log(failed.id), "module: command not found");

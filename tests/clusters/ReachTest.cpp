@@ -76,7 +76,7 @@ private slots:
         QTest::newRow("port") << "ssh://127.0.0.1:9" << "" << "" << QByteArray()
                               << "connection: ssh://127.0.0.1:9 cannot be reached";
         QTest::newRow("processor") << "hpc-member" << "" << "uname" << QByteArray("echo Linux riscv64")
-                                   << "architecture: The login host is Linux riscv64";
+                                   << "architecture: This installation of Trainyard has no runner for Linux riscv64";
         QTest::newRow("folder") << "hpc-member" << "workFolder: /usr/{user}" << "" << QByteArray()
                                 << "workFolder: /usr/member cannot be written";
         QTest::newRow("old") << "hpc-member" << "" << "sinfo" << QByteArray("echo slurm 20.11.9")

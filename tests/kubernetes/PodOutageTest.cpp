@@ -27,7 +27,7 @@ private slots:
         lab.waitForLog(job.id, "\n250\n");
 
         shell(lab, "kill -KILL $(cat /run/cluster/kube-apiserver.pid)");
-        WAIT_UNTIL(lab.job(job.id).stale);
+        WAIT_UNTIL(lab.job(job.id).stale && !must(lab.api().clusterStatus("k8s").wait()).hasFiles());
         QCOMPARE(lab.job(job.id).status(), JobStatus::Running);
         VERIFY_CONTAINS(refusalOf(lab.trySubmit(Lab::venue + QString("name: later\ncommand: x"))),
                         "k8s is not connected");

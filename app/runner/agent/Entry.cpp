@@ -10,6 +10,7 @@
 #include "models/readers/Reader.h"
 
 #include "app/runner/setup/AddedPackages.h"
+#include "app/runner/setup/SecretMarks.h"
 #include "app/runner/supervisor/HelperProcess.h"
 #include <algorithm>
 #include <unistd.h>
@@ -108,7 +109,9 @@ void addWayBack(std::vector<std::string>& command, const char* verb, const Entry
 {
     ToolCall call{apptainerCommand(entry.launch, entry.folder)};
     addWayBack(call.arguments, "inside", entry);
-    becomeTool(entry.launch, call);
+    run::Launch launch = entry.launch;
+    restoreSecretsIn(launch.toolVariables, entry.secrets);
+    becomeTool(launch, call);
     giveUp(entry, "Apptainer could not be started on " + entry.launch.node + '.');
 }
 
@@ -146,6 +149,7 @@ void enter(const Entry& entry)
             giveUp(entry,
                    "The folder “" + entry.launch.workdir + "” could not be entered: " + sys::lastErrorText() + '.');
         scripts = activateEnvironment(entry.launch, entry.secrets.shellVariables);
+        restoreOwnSecrets(entry.secrets);
         sys::setVariable("PWD", stays ? fs::current_path().string() : entry.launch.workdir);
     } catch (const fs::filesystem_error& error) {
         giveUp(entry, "“" + error.path1().string() + "” could not be prepared: " + error.code().message() + '.');

@@ -5,6 +5,7 @@
 #include "app/common/system/Tree.h"
 #include "app/runner/setup/Activation.h"
 #include "app/runner/setup/Installer.h"
+#include "app/runner/setup/SecretMarks.h"
 #include "app/runner/transfer/Cache.h"
 #include "app/runner/transfer/Leases.h"
 #include "app/runner/transfer/Tool.h"
@@ -149,6 +150,7 @@ void build(const TransferContext& context, const run::RunFolder& folder, const f
 
     const auto prepare = [&] {
         setLaunchVariables(launch, context.secrets.shellVariables);
+        restoreOwnSecrets(context.secrets);
         applyJobVariables(context.secrets.variables);
         for (const char* name : {"PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"})
             ::unsetenv(name);

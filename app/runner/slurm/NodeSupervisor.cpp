@@ -1,5 +1,6 @@
 #include "app/common/system/ProcessScope.h"
 #include "app/runner/Verbs.h"
+#include "app/runner/setup/SecretMarks.h"
 #include "app/runner/slurm/NodeLaunch.h"
 #include "app/runner/supervisor/ChildRunner.h"
 
@@ -58,7 +59,9 @@ std::map<pid_t, ChildRunner> startRunners(const run::BatchFolder& batch, const s
             std::getline(std::cin, secrets);
         if (placed.node != own - hosts.begin())
             continue;
-        const ChildRunner child{{batch.path + '/' + placed.launch.task}, launchOnNode(placed, hosts)};
+        ChildRunner child{{batch.path + '/' + placed.launch.task}, launchOnNode(placed, hosts)};
+        for (run::Variables* inherited : {&child.launch.baseVariables, &child.launch.toolVariables})
+            markSecretsIn(*inherited, run::parse<run::Secrets>(secrets).value_or(run::Secrets{}));
         children[child.start(secrets)] = child;
     }
     return children;

@@ -1,6 +1,7 @@
 #include "app/runner/supervisor/HelperProcess.h"
 
 #include "app/common/system/Text.h"
+#include "app/runner/setup/SecretMarks.h"
 #include "app/runner/supervisor/Clock.h"
 
 #include <algorithm>
@@ -19,6 +20,7 @@ namespace {
 Entry withToolSecrets(Entry entry)
 {
     run::Variables& forTools = entry.launch.toolVariables;
+    restoreSecretsIn(forTools, entry.secrets);
     for (const auto& variable : entry.secrets.shellVariables) {
         if (run::isNetworkSetting(variable.first))
             forTools.insert(forTools.begin(), variable);
