@@ -12,6 +12,7 @@
 #include <QRegularExpression>
 
 #include "app/server/engines/remote/Runners.h"
+#include "models/domain/launch/CommandLine.h"
 #include "models/domain/spec/Secrets.h"
 
 namespace ty::server {
